@@ -31,9 +31,9 @@ def _engine(stack_bytes: int) -> wasmtime.Engine:
 class Native:
     """A compiled module. Pickling it keeps the machine code."""
 
-    def __init__(self, source: str | bytes, stack_bytes: int) -> None:
+    def __init__(self, wasm: bytes, stack_bytes: int) -> None:
         self.stack_bytes = stack_bytes
-        self._module = wasmtime.Module(_engine(stack_bytes), source)
+        self._module = wasmtime.Module(_engine(stack_bytes), wasm)
 
     def __getstate__(self) -> tuple[int, bytes]:
         return self.stack_bytes, bytes(self._module.serialize())
@@ -52,9 +52,9 @@ class Native:
 class Portable:
     """A module as WebAssembly, for other machines. Each compiles it for its own processor, once."""
 
-    def __init__(self, text: str, stack_bytes: int) -> None:
+    def __init__(self, wasm: bytes, stack_bytes: int) -> None:
         self.stack_bytes = stack_bytes
-        self.wasm = bytes(wasmtime.wat2wasm(text))
+        self.wasm = wasm
 
     def instantiate(self, resolve: Resolver) -> "_Instance":
         entry, native = CacheEntry("modules", self.wasm, str(self.stack_bytes).encode()), None

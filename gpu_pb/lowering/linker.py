@@ -64,9 +64,11 @@ class ModuleLinker:
 
     def extend_prelude(self, names: Iterable[str]) -> Prelude:
         """Adds the library's functions of these names, in all their forms, and all that they call."""
-        roots = [self.callee(each).code for name in names for each in self.built_in.helpers(name.lower())]
+        for name in names:
+            for function in self.built_in.helpers(name.lower()):
+                self.callee(function)
         if self.optimising:
-            inline(roots, self.statics.constant_at)
+            inline([each.code for each in self._library_code.functions.values()], self.statics.constant_at)
         return self._library_code
 
     def callee(self, function: symbols.Function) -> Callee:

@@ -1,6 +1,7 @@
 """The part of the library that nearly every program reaches. It is compiled once for them all."""
 
 from collections.abc import Hashable
+from copy import deepcopy
 from dataclasses import dataclass
 
 from gpu_pb.base.code_pages import CodePage
@@ -24,6 +25,10 @@ class Prelude:
     """The addresses of the globals that the library shares with the host."""
     globals: dict[Hashable, int]
     functions: dict[Hashable, Callee]
+
+    def copy(self) -> "Prelude":
+        """The functions themselves are shared, since nothing changes them once they are in a prelude."""
+        return Prelude(deepcopy(self.statics), self.shared, self.globals.copy(), self.functions.copy())
 
 
 def empty_prelude(library: Library, code_page: CodePage) -> Prelude:

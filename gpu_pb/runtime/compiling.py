@@ -1,32 +1,30 @@
 """Compiling a project: checking it, lowering it, and handing the result to an engine."""
 
 import gc
-import pickle
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gpu_pb.base import limits
-from gpu_pb.base.cache import CacheEntry, installation
 from gpu_pb.base.code_pages import WESTERN
 from gpu_pb.base.errors import ProgramError
 from gpu_pb.base.recursion import recursion_room
-from gpu_pb.checker import symbols
 from gpu_pb.checker.catalog import Library
 from gpu_pb.checker.program import CheckedProgram, check_program
 from gpu_pb.checker.types import FLOAT, INTEGER, Type
 from gpu_pb.engines import Executable, stack_bytes
 from gpu_pb.engines.interpreter import Interpreted
-from gpu_pb.engines.wat import module_text
+from gpu_pb.engines.native import Native, Portable
+from gpu_pb.engines.wasm import Encoded, encode_module
 from gpu_pb.ir import nodes as ir
 from gpu_pb.lowering.debug_hooks import DebugHooks
 from gpu_pb.lowering.debug_info import DebugInfo
 from gpu_pb.lowering.layout import Image, MemoryMap
 from gpu_pb.lowering.linker import ModuleLinker
 from gpu_pb.lowering.pauses import add_pauses
-from gpu_pb.lowering.prelude import ROOTS, empty_prelude
 from gpu_pb.lowering.program import lower_program
 from gpu_pb.runtime.machine import Machine
+from gpu_pb.runtime.preludes import start_from_prelude
 from gpu_pb.runtime.program import CompiledProgram, Options
 from gpu_pb.runtime.values import Values
 from gpu_pb.syntax.includes import Includes
@@ -49,7 +47,7 @@ def compiled(project: Project, library: Library, options: Options) -> tuple[Comp
         )
         if program.errors:
             raise ProgramError(program.errors)
-        _start_from_prelude(linker, program, options)
+        encoded = start_from_prelude(linker, program, options)
         hooks = (
             None if options.debug == "off" else DebugHooks(linker.statics, has_stops=options.debug == "stops")
         )
@@ -58,7 +56,7 @@ def compiled(project: Project, library: Library, options: Options) -> tuple[Comp
         if linker.statics.heap_start >= linker.memory.heap_limit:
             message = f"the program's data is past the memory limit of {options.max_memory_mb} MB"
             raise ProgramError.at(program.syntax.main.at.location, message)
-        executable = _executable(options.engine, module)
+        executable = _executable(options.engine, module, encoded)
         result = CompiledProgram(linker.image(), executable, includes.files, program.warnings, debug_info)
         return result, includes
 
@@ -88,39 +86,13 @@ def checked(
         page = program.code_page
 
 
-def _start_from_prelude(linker: ModuleLinker, program: CheckedProgram, options: Options) -> None:
-    library, is_debug_build = linker.built_in.library, options.debug != "off"
-    setting = library.name, options.max_memory_mb, options.inline, is_debug_build, program.code_page
-
-    def start_from(*layers: Sequence[str]) -> None:
-        """Each layer of names adds to the prelude of those before it."""
-        if not layers:
-            linker.start_from(empty_prelude(library, program.code_page))
-            return
-        entry = CacheEntry("preludes", installation(), repr((setting, layers)).encode())
-        if stored := entry.read():
-            linker.start_from(pickle.loads(stored))
-        else:
-            start_from(*layers[:-1])
-            entry.write(pickle.dumps(linker.extend_prelude(layers[-1])))
-
-    if is_debug_build:
-        # It is compiled again after each edit, and few edits change which commands a program uses.
-        functions = [each for each in program.uses.values() if isinstance(each, symbols.Function)]
-        start_from(ROOTS, sorted({each.name for each in functions if each.is_in_library}))
-    else:
-        start_from(ROOTS)
-
-
-def _executable(engine: str, module: ir.Module) -> Executable:
+def _executable(engine: str, module: ir.Module, encoded: Encoded) -> Executable:
     if engine == "interpreter":
         return Interpreted(module)
-    from gpu_pb.engines.native import Native, Portable
-
     if engine == "web":
         add_pauses(module)
     kind = Native if engine == "native" else Portable
-    return kind(module_text(module), stack_bytes(module.is_recursive))
+    return kind(encode_module(module, {} if engine == "web" else encoded), stack_bytes(module.is_recursive))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import pytest
 from gpu_pb.engines import Fault, stack_bytes
 from gpu_pb.engines.interpreter import Interpreted
 from gpu_pb.engines.native import Native
-from gpu_pb.engines.wat import module_text
+from gpu_pb.engines.wasm import encode_module
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import integer, load, store
 from gpu_pb.ir.kinds import CELL_FORMATS
@@ -49,7 +49,7 @@ def module_of(body):
 
 def memories(body):
     module = module_of(body)
-    for executable in (Interpreted(module), Native(module_text(module), stack_bytes(False))):
+    for executable in (Interpreted(module), Native(encode_module(module, {}), stack_bytes(False))):
         instance = executable.instantiate({}.get)
         instance.run()
         yield bytes(instance.memory)
@@ -91,6 +91,6 @@ def test_blocks_may_overlap():
 )
 def test_leaving_memory_is_a_fault_on_both(statement):
     module = module_of([statement])
-    for executable in (Interpreted(module), Native(module_text(module), stack_bytes(False))):
+    for executable in (Interpreted(module), Native(encode_module(module, {}), stack_bytes(False))):
         with pytest.raises(Fault):
             executable.instantiate({}.get).run()

@@ -1,0 +1,301 @@
+"""The IR in WebAssembly's binary format. Each function is encoded by itself, and then they are linked."""
+
+import re
+import struct
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import NamedTuple, TypeVar
+
+import wasmtime
+
+from gpu_pb.engines.linear_memory import pages_for
+from gpu_pb.ir import nodes as ir
+from gpu_pb.ir.kinds import CELL_FORMATS
+
+K = TypeVar("K", bound=Hashable)
+
+_HEADER = b"\0asm\1\0\0\0"
+_CUSTOM, _TYPES, _IMPORTS, _FUNCTIONS, _MEMORIES, _EXPORTS, _CODE, _DATA = 0, 1, 2, 3, 5, 7, 10, 11
+_KINDS = {"i32": b"\x7f", "i64": b"\x7e", "f32": b"\x7d", "f64": b"\x7c"}
+
+_UNREACHABLE, _BLOCK, _LOOP, _IF, _ELSE, _END = b"\0", b"\2\x40", b"\3\x40", b"\4\x40", b"\5", b"\x0b"
+_BR, _BR_IF, _BR_TABLE, _CALL, _LOCAL_GET, _LOCAL_SET = b"\x0c", b"\x0d", b"\x0e", b"\x10", b"\x20", b"\x21"
+_CONSTS = {"i32": b"\x41", "i64": b"\x42", "f32": b"\x43", "f64": b"\x44"}
+# Each opcode is followed by the logarithm of the cell's size.
+_LOADS = {"i32": b"\x28\2", "i64": b"\x29\3", "f32": b"\x2a\2", "f64": b"\x2b\3"}
+_LOADS |= {"u8": b"\x2d\0", "u16": b"\x2f\1"}
+_STORES = {"i32": b"\x36\2", "i64": b"\x37\3", "f32": b"\x38\2", "f64": b"\x39\3"}
+_STORES |= {"u8": b"\x3a\0", "u16": b"\x3b\1"}
+_ATOMIC_LOAD = b"\xfe\x10\2"
+
+# A call leaves this much room for its function's number, which is enough for any module.
+_NUMBER_BYTES = 3
+_DATA_BETWEEN_LONG_GAPS = re.compile(rb"[^\0](?:\0{0,64}+[^\0]++)*+")
+
+
+class Code(NamedTuple):
+    """An encoded function. The positions of its calls and of its rare `if`s are in `instructions`."""
+
+    type: bytes
+    locals: bytes
+    instructions: bytes
+    calls: list[tuple[int, ir.Function | str]]
+    """A string names an import."""
+    rare_branches: list[int]
+
+
+Encoded = Mapping[ir.Function, Code]
+
+
+def encode_function(function: ir.Function) -> Code:
+    return _FunctionWriter().code(function)
+
+
+def encode_module(module: ir.Module, encoded: Encoded) -> bytes:
+    """`encoded` has the functions that need not be encoded again."""
+    functions, codes = [module.main], []
+    callees: set[ir.Function | str] = {module.main}
+    for function in functions:
+        codes.append(encoded.get(function) or encode_function(function))
+        for _, callee in codes[-1].calls:
+            if callee not in callees and isinstance(callee, ir.Function):
+                functions.append(callee)
+            callees.add(callee)
+    imports = sorted(each for each in callees if isinstance(each, str))
+    numbered: list[ir.Function | str] = [*imports, *functions]
+    numbers = {each: _padded(number) for number, each in enumerate(numbered)}
+    types = _Numbers[bytes]()
+    import_type, function_types = types[_type([], [])], [types[code.type] for code in codes]
+    hints = [
+        numbers[each] + _hints(code)
+        for each, code in zip(functions, codes, strict=True)
+        if code.rare_branches
+    ]
+    limits = b"\1" + _unsigned(pages_for(module.initial_bytes)) + _unsigned(pages_for(module.most_bytes))
+    sections = {
+        _TYPES: _vector(types),
+        _IMPORTS: _vector([b"".join(map(_name, each.split("."))) + b"\0" + import_type for each in imports]),
+        _FUNCTIONS: _vector(function_types),
+        _MEMORIES: _vector([limits]),
+        _EXPORTS: _vector([_name("memory") + b"\2\0", _name("main") + b"\0" + numbers[module.main]]),
+        _CUSTOM: _name("metadata.code.branch_hint") + _vector(hints),
+        _CODE: _vector([_linked(code, numbers) for code in codes]),
+        _DATA: _vector(_segments(module.data)),
+    }
+    return _HEADER + b"".join(bytes([section]) + _sized(content) for section, content in sections.items())
+
+
+def _linked(code: Code, numbers: Mapping[ir.Function | str, bytes]) -> bytes:
+    instructions = bytearray(code.instructions)
+    for position, callee in code.calls:
+        instructions[position : position + _NUMBER_BYTES] = numbers[callee]
+    return _sized(code.locals + instructions)
+
+
+def _hints(code: Code) -> bytes:
+    return _vector(
+        [_unsigned(len(code.locals) + position) + _sized(b"\0") for position in code.rare_branches]
+    )
+
+
+def _segments(data: Mapping[int, bytes]) -> list[bytes]:
+    return [
+        b"\0" + _integer("i32", address + run.start()) + _END + _sized(run[0])
+        for address, content in data.items()
+        for run in _DATA_BETWEEN_LONG_GAPS.finditer(content)
+    ]
+
+
+class _Numbers(dict[K, bytes]):
+    """Numbers its keys in the order in which they are first looked up."""
+
+    def __missing__(self, key: K) -> bytes:
+        number = self[key] = _unsigned(len(self))
+        return number
+
+
+class _FunctionWriter:
+    def __init__(self) -> None:
+        self._code = bytearray()
+        self._locals = _Numbers[ir.Local]()
+        self._calls: list[tuple[int, ir.Function | str]] = []
+        self._rare_branches: list[int] = []
+        # How many blocks are open now, and how many were when each label's block had been opened.
+        self._depth = 0
+        self._depths: dict[ir.Label, int] = {}
+        # A case whose block has ended can only be reached by dispatching again.
+        self._passed_cases: dict[ir.Label, list[ir.Statement]] = {}
+
+    def code(self, function: ir.Function) -> Code:
+        parameters = [self._locals[each] for each in function.parameters]
+        self._body(function.body)
+        for result in function.results:
+            self._value(result)
+        kinds = [local.kind for local in self._locals][len(parameters) :]
+        declared = _vector([_unsigned(len(list(run))) + _KINDS[kind] for kind, run in groupby(kinds)])
+        type_ = _type(function.parameters, function.results)
+        return Code(type_, declared, bytes(self._code + _END), self._calls, self._rare_branches)
+
+    def _value(self, node: ir.Expression) -> None:
+        code = self._code
+        if type(node) is ir.Local:
+            code += _LOCAL_GET
+            code += self._locals[node]
+        elif type(node) is ir.Const:
+            code += _integer(node.kind, node.value) if node.kind[0] == "i" else _float(node)
+        elif type(node) is ir.Op:
+            for operand in node.operands:
+                self._value(operand)
+            code += _instruction(node.name)
+        elif type(node) is ir.Load:
+            offset = self._address(node)
+            code += _ATOMIC_LOAD if node.shared else _LOADS[node.cell]
+            code += offset
+
+    def _address(self, access: ir.Load | ir.Store) -> bytes:
+        """Writes the address, and gives the offset from it."""
+        address, offset = access.address, access.offset
+        if type(address) is ir.Op and address.name == "i32.add":
+            base, added = address.operands
+            # A small constant is free as an offset. No address is near enough to 0 for the sum to wrap.
+            if type(added) is ir.Const and 0 < added.value < 256:
+                address, offset = base, offset + int(added.value)
+        self._value(address)
+        return _unsigned(offset)
+
+    def _body(self, body: list[ir.Statement]) -> None:
+        code = self._code
+        for node in body:
+            if type(node) is ir.Set:
+                self._value(node.value)
+                code += _LOCAL_SET
+                code += self._locals[node.local]
+            elif type(node) is ir.If:
+                self._if(node)
+            elif type(node) is ir.Call:
+                for argument in node.arguments:
+                    self._value(argument)
+                self._call(node.function)
+                for result in reversed(node.results):
+                    code += _LOCAL_SET + self._locals[result]
+            elif type(node) is ir.Store:
+                offset = self._address(node)
+                self._value(node.value)
+                code += _STORES[node.cell] + offset
+            elif type(node) is ir.Jump:
+                if node.label in self._passed_cases:
+                    self._body(self._passed_cases[node.label])
+                else:
+                    code += _BR + self._distance(node.label)
+            elif type(node) is ir.Unreachable:
+                code += _UNREACHABLE
+            elif isinstance(node, ir.Labelled):
+                self._open(_BLOCK if isinstance(node, ir.Block) else _LOOP, node.label)
+                self._body(node.body)
+                self._close()
+            elif type(node) is ir.Dispatch:
+                self._dispatch(node)
+            elif type(node) is ir.Bulk:
+                for operand in node.inputs():
+                    self._value(operand)
+                code += _instruction(f"memory.{node.action}")
+            else:
+                assert type(node) is ir.CallHost
+                self._call(node.name)
+
+    def _call(self, callee: ir.Function | str) -> None:
+        self._calls.append((len(self._code) + len(_CALL), callee))
+        self._code += _CALL + bytes(_NUMBER_BYTES)
+
+    def _if(self, node: ir.If) -> None:
+        code, first = self._code, node.then[0] if node.then else None
+        self._value(node.condition)
+        if type(first) is ir.Jump and not node.otherwise and first.label not in self._passed_cases:
+            code += _BR_IF + self._distance(first.label)
+            return
+        if node.rare:
+            self._rare_branches.append(len(code))
+        self._open(_IF)
+        self._body(node.then)
+        if node.otherwise:
+            code += _ELSE
+            self._body(node.otherwise)
+        self._close()
+
+    def _dispatch(self, node: ir.Dispatch) -> None:
+        self._open(_LOOP, node.label)
+        for label, _ in reversed(node.cases):
+            self._open(_BLOCK, label)
+        self._value(ir.Op("i32", "i32.sub", (node.state, ir.Const("i32", node.first))))
+        *cases, last = (self._distance(label) for label, _ in node.cases)
+        self._code += _BR_TABLE + _vector(cases) + last
+        for number, (label, body) in enumerate(node.cases, node.first):
+            self._close()
+            self._passed_cases[label] = [ir.Set(node.state, ir.Const("i32", number)), ir.Jump(node.label)]
+            self._body(body)
+        self._close()
+
+    def _open(self, opcode: bytes, label: ir.Label | None = None) -> None:
+        self._code += opcode
+        self._depth += 1
+        if label:
+            self._depths[label] = self._depth
+
+    def _close(self) -> None:
+        self._code += _END
+        self._depth -= 1
+
+    def _distance(self, label: ir.Label) -> bytes:
+        return _unsigned(self._depth - self._depths[label])
+
+
+@cache
+def _instruction(name: str) -> bytes:
+    """The opcode is what the instruction adds to an empty function, as wasmtime's assembler writes them."""
+    empty, holding_it = (wasmtime.wat2wasm(f"(module (func {body}))") for body in ("", name))
+    return bytes(holding_it[len(empty) - len(_END) : -len(_END)])
+
+
+def _type(parameters: Sequence[ir.Local], results: Sequence[ir.Local]) -> bytes:
+    taken, given = [_KINDS[each.kind] for each in parameters], [_KINDS[each.kind] for each in results]
+    return b"\x60" + _vector(taken) + _vector(given)
+
+
+def _float(constant: ir.Const) -> bytes:
+    return _CONSTS[constant.kind] + struct.pack(CELL_FORMATS[constant.kind], constant.value)
+
+
+@lru_cache(maxsize=1 << 12)
+def _integer(kind: str, value: int) -> bytes:
+    return _CONSTS[kind] + _leb128(value, (~value if value < 0 else value).bit_length() + 1)
+
+
+@lru_cache(maxsize=1 << 12)
+def _unsigned(value: int) -> bytes:
+    return _leb128(value, value.bit_length() or 1)
+
+
+def _padded(value: int) -> bytes:
+    return _leb128(value, 7 * _NUMBER_BYTES)
+
+
+def _leb128(value: int, bits: int) -> bytes:
+    """Seven bits in each byte, the lowest first. The eighth tells whether more follow."""
+    encoded = bytearray()
+    for shift in range(0, bits, 7):
+        encoded.append(value >> shift & 0x7F | 0x80)
+    encoded[-1] &= 0x7F
+    return bytes(encoded)
+
+
+def _vector(items: Collection[bytes]) -> bytes:
+    return _unsigned(len(items)) + b"".join(items)
+
+
+def _sized(content: bytes) -> bytes:
+    return _unsigned(len(content)) + content
+
+
+def _name(text: str) -> bytes:
+    return _sized(text.encode())

@@ -1,0 +1,55 @@
+"""Keeping preludes: in the cache, and in memory for the next program that this process compiles."""
+
+import pickle
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from gpu_pb.base.cache import CacheEntry, installation
+from gpu_pb.checker import symbols
+from gpu_pb.checker.program import CheckedProgram
+from gpu_pb.engines.wasm import Encoded, encode_function
+from gpu_pb.lowering.linker import ModuleLinker
+from gpu_pb.lowering.prelude import ROOTS, Prelude, empty_prelude
+from gpu_pb.runtime.program import Options
+
+
+class _Stored(NamedTuple):
+    prelude: Prelude
+    encoded: Encoded
+
+
+_unpickled_once = lru_cache(maxsize=2)(pickle.loads)
+
+
+def start_from_prelude(linker: ModuleLinker, program: CheckedProgram, options: Options) -> Encoded:
+    """Gives the WebAssembly of the prelude's functions."""
+    layers: list[Sequence[str]] = [ROOTS]
+    if options.debug != "off":
+        # It is compiled again after each edit, and few edits change which commands a program uses.
+        functions = [each for each in program.uses.values() if isinstance(each, symbols.Function)]
+        layers.append(sorted({each.name for each in functions if each.is_in_library}))
+    return _start_from(layers, linker, program, options)
+
+
+def _start_from(
+    layers: list[Sequence[str]], linker: ModuleLinker, program: CheckedProgram, options: Options
+) -> Encoded:
+    """Each layer of names adds to the prelude of those before it."""
+    library, page = linker.built_in.library, program.code_page
+    if not layers:
+        linker.start_from(empty_prelude(library, page))
+        return {}
+    setting = library.name, options.max_memory_mb, options.inline, options.debug != "off", page
+    entry = CacheEntry("preludes", installation(), repr((setting, layers)).encode())
+    if pickled := entry.read():
+        # A page's build adds pauses to the functions, so it cannot share them.
+        stored: _Stored = pickle.loads(pickled) if options.engine == "web" else _unpickled_once(pickled)
+        linker.start_from(stored.prelude.copy())
+        return stored.encoded
+    earlier = _start_from(layers[:-1], linker, program, options)
+    prelude = linker.extend_prelude(layers[-1])
+    functions = [callee.code for callee in prelude.functions.values()]
+    encoded = {each: earlier.get(each) or encode_function(each) for each in functions}
+    entry.write(pickle.dumps(_Stored(prelude, encoded)))
+    return encoded
