@@ -20,7 +20,7 @@ from gpu_pb.base.errors import Error, Location, ProgramError
 from gpu_pb.checker import types
 from gpu_pb.debugger.breakpoints import Breakpoint
 from gpu_pb.debugger.evaluation import Evaluation
-from gpu_pb.debugger.stack import Frame
+from gpu_pb.debugger.stack import Frame, call_stack
 from gpu_pb.debugger.terminal import TerminalDebugger
 from gpu_pb.debugger.values import Value
 from gpu_pb.hosts.host import Host
@@ -28,6 +28,7 @@ from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.kinds import CELL_FORMATS
 from gpu_pb.lowering import layout
 from gpu_pb.lowering.debug_info import DebugInfo
+from gpu_pb.lowering.debug_lines import Storable
 from gpu_pb.runtime import Machine
 from gpu_pb.runtime.program import DebugMode
 
@@ -213,6 +214,9 @@ class InteractiveDebugger(TerminalDebugger):
         self._hold("exception", error.diagnostics[0].message)
         return error
 
+    def _words(self) -> dict[Storable, int]:
+        return call_stack(self._machine, self._reader)[0].words
+
     def _is_hit(self, point: int) -> bool:
         frame = self._reader.word(self._info.innermost_frame)
         return point in self._info.break_directives or any(
@@ -225,7 +229,8 @@ class InteractiveDebugger(TerminalDebugger):
         with self._lock:
             if self._is_detached:
                 return
-            stop = self.stop = Stop(reason, self._call_stack(), self._machine.stack_top, message)
+            frames = call_stack(self._machine, self._reader)
+            stop = self.stop = Stop(reason, frames, self._machine.stack_top, message)
         with self._machine.service(Host).paused():
             self._on_stop(stop)
             while job := self._jobs.get():

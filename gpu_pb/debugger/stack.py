@@ -1,13 +1,12 @@
 """The calls that a stopped program is in, and their variables."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gpu_pb.base.errors import Location
-from gpu_pb.checker import symbols, types
 from gpu_pb.debugger.values import Reader, Value
 from gpu_pb.lowering import layout
-from gpu_pb.lowering.debug_hooks import FrameHeader, FrameLayout, Storable
+from gpu_pb.lowering.debug_hooks import FrameHeader, FrameLayout
+from gpu_pb.lowering.debug_lines import Storable
 from gpu_pb.runtime import Machine
 
 
@@ -21,28 +20,15 @@ class Frame:
     address: int
     reader: Reader
 
+    @property
+    def words(self) -> dict[Storable, int]:
+        return {variable: self.address + offset for variable, offset in self.layout.offsets.items()}
+
     def locals(self) -> list[Value]:
-        return self._values(self.layout.variables)
+        return self.reader.variables(self.layout.variables, self.words)
 
     def globals(self) -> list[Value]:
-        return self._values(self.reader.info.globals)
-
-    def values_on_line(self) -> list[Value]:
-        visible = {*self.layout.variables, *self.reader.info.globals}
-        return self._values(each for each in self.reader.info.variables_on(self.location) if each in visible)
-
-    def _values(self, variables: Iterable[Storable]) -> list[Value]:
-        return list(map(self._value, variables))
-
-    def _value(self, variable: Storable) -> Value:
-        if variable.is_static:
-            address = self.reader.info.static_addresses[variable]
-        else:
-            address = self.address + self.layout.offsets[variable]
-            if isinstance(variable, symbols.Aggregate):
-                address = self.reader.word(address)
-        name = variable.name + "()" * isinstance(variable.type, types.Array | types.List)
-        return self.reader.in_cell(name, name, variable.type, address)
+        return self.reader.variables(self.reader.info.globals, {})
 
 
 def call_stack(machine: Machine, reader: Reader) -> list[Frame]:

@@ -1,17 +1,16 @@
 """What `--debug` and `--watch` add to a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
 from gpu_pb.base.errors import ProgramError
-from gpu_pb.debugger.stack import Frame, call_stack
 from gpu_pb.debugger.values import Reader
+from gpu_pb.lowering.debug_lines import Storable
 from gpu_pb.runtime import Machine
 from gpu_pb.runtime.machine import Debugger
 from gpu_pb.runtime.program import DebugMode
 
-_VALUES_SHOWN = 12
 _WIDTH = 160
 
 
@@ -38,11 +37,13 @@ class TerminalDebugger(Debugger):
         """This debugger never pauses the program."""
 
     def fail(self, error: ProgramError) -> ProgramError:
-        lines = (
-            f"{each.name} = {each.text}" for each in self._call_stack()[0].values_on_line()[:_VALUES_SHOWN]
-        )
+        on_line = self._reader.info.line_variables.at(error.diagnostics[0].location)
+        words = self._words()
+        shown = self._reader.variables([each for each in on_line if each.is_static or each in words], words)
+        lines = (f"{each.name} = {each.text}" for each in shown)
         values = tuple(line if len(line) <= _WIDTH else f"{line[:_WIDTH]}..." for line in lines)
         return ProgramError([replace(error.diagnostics[0], values=values)])
 
-    def _call_stack(self) -> list[Frame]:
-        return call_stack(self._machine, self._reader)
+    def _words(self) -> Mapping[Storable, int]:
+        """Where the variables of the call that failed are kept."""
+        return self._reader.info.line_variables.copies

@@ -2,15 +2,16 @@
 
 import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 import numpy as np
 
 from gpu_pb.base.errors import counted
-from gpu_pb.checker import types
+from gpu_pb.checker import symbols, types
 from gpu_pb.ir.kinds import CELL_FORMATS, Cell
 from gpu_pb.lowering.debug_info import DebugInfo
+from gpu_pb.lowering.debug_lines import Storable
 from gpu_pb.runtime.memory import Memory
 
 _CHARACTERS_SHOWN = 2000
@@ -44,6 +45,18 @@ class Reader:
     def __init__(self, memory: Memory, info: DebugInfo) -> None:
         self.memory = memory
         self.info = info
+
+    def variables(self, variables: Iterable[Storable], words: Mapping[Storable, int]) -> list[Value]:
+        """`words` tells where a value, or an aggregate's address, is kept. Only a static can do without."""
+        return [self._variable(each, words.get(each)) for each in variables]
+
+    def _variable(self, variable: Storable, word: int | None) -> Value:
+        if word is None:
+            address = self.info.static_addresses[variable]
+        else:
+            address = self.word(word) if isinstance(variable, symbols.Aggregate) else word
+        name = variable.name + "()" * isinstance(variable.type, types.Array | types.List)
+        return self.in_cell(name, name, variable.type, address)
 
     def stored(self, name: str, expression: str | None, type_: types.Type, address: int) -> Value:
         """What lies at the address, as it does in a field."""

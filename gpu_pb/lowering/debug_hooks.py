@@ -1,21 +1,25 @@
-"""What a debug build adds to the program's own functions: frames in memory, and points to stop at."""
+"""What a debug build adds to the program's own functions: copies of variables for an error to show, or
+frames in memory and points to stop at.
+"""
 
 import ctypes
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from gpu_pb.base.errors import Location
-from gpu_pb.checker import symbols, typed
+from gpu_pb.checker import typed
+from gpu_pb.checker.program import CheckedProgram
 from gpu_pb.checker.scopes import Variables
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import integer, load, op, store
 from gpu_pb.ir.rewrite import InFrame
 from gpu_pb.lowering import layout
+from gpu_pb.lowering.debug_lines import LineVariables, Storable
 from gpu_pb.lowering.emitter import Emitter, Linker
+from gpu_pb.lowering.storage import Storage
 from gpu_pb.syntax.lexer import Token
-
-Storable = symbols.Variable | symbols.Aggregate
 
 # Kept free below the heap, for the strings and library variables that watch expressions add.
 _SPARE_BYTES = 4 << 20
@@ -69,8 +73,14 @@ class DebugHooks:
         self.static_addresses: dict[Storable, int] = {}
         self._statics = statics
 
-    def start_function(self, body: typed.Body) -> None:
+    def start(self, program: CheckedProgram) -> None:
+        """Call this before the first function is lowered."""
+        self.line_variables = LineVariables(program)
+
+    def start_function(self, body: typed.Body, out: Emitter, storage: Storage) -> None:
         self.layouts.append(FrameLayout(body))
+        if not self.has_stops:
+            out.before_failing = partial(self.line_variables.copy, out, storage)
 
     def add_stop_point(self, out: Emitter, at: Token, *, is_break: bool = False) -> None:
         """It calls the debugger if the top of the call stack is below the point's threshold."""
@@ -88,7 +98,9 @@ class DebugHooks:
     def finish_function(
         self, out: Emitter, locals_: Mapping[Storable, ir.Local], code: list[ir.Statement]
     ) -> list[ir.Statement]:
-        """The function's code, with its variables kept in a frame."""
+        """The function's code, with its variables kept in a frame if it can stop."""
+        if not self.has_stops:
+            return code
         function, frame, start = self.layouts[-1], ir.Local("i32"), ctypes.sizeof(FrameHeader)
         function.offsets = {variable: start + 4 * index for index, variable in enumerate(locals_)}
         header: list[ir.Expression] = [
@@ -110,7 +122,7 @@ class DebugHooks:
                 out.emit(store(self.innermost_frame, load(frame, FrameHeader.caller.offset)))
                 out.call_helper("Free", frame)
         offsets = {local: function.offsets[variable] for variable, local in locals_.items()}
-        return [*enter, *(InFrame if self.has_stops else _CopiedToFrame)(frame, offsets).body(code), *leave]
+        return [*enter, *InFrame(frame, offsets).body(code), *leave]
 
     def finish(self, linker: Linker, globals_: Variables) -> None:
         """Call this after the last function has been lowered."""
@@ -120,18 +132,3 @@ class DebugHooks:
         variables = [*self.globals, *(each for function in self.layouts for each in function.variables)]
         self.static_addresses = {each: linker.static_address(each) for each in variables if each.is_static}
         self._statics.spare = _SPARE_BYTES * self.has_stops
-
-
-class _CopiedToFrame(InFrame):
-    """Keeps variables in locals, and copies each change to the frame. For a build without stops."""
-
-    def read(self, local: ir.Local) -> ir.Expression:
-        return local
-
-    def statement(self, old: ir.Statement) -> list[ir.Statement]:
-        new = super().statement(old)
-        # The optimiser may step a counter in its own way, so each pass stores it, and so does the end.
-        if isinstance(loop := new[0] if new else None, ir.CountedLoop) and isinstance(loop.counter, ir.Local):
-            loop.body[0].bodies()[0][:0] = self.stores([loop.counter])
-            new += self.stores([loop.counter])
-        return new

@@ -1,6 +1,6 @@
 """What a debugger needs to know of a debug build. It keeps the compiler, to compile watch expressions."""
 
-from gpu_pb.base.errors import Error, Location
+from gpu_pb.base.errors import Error
 from gpu_pb.base.recursion import recursion_room
 from gpu_pb.checker import typed, types
 from gpu_pb.checker.catalog import COMPILER
@@ -10,7 +10,7 @@ from gpu_pb.checker.program import CheckedProgram
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.rewrite import InFrame
 from gpu_pb.lowering import layout
-from gpu_pb.lowering.debug_hooks import DebugHooks, FrameLayout, Storable
+from gpu_pb.lowering.debug_hooks import DebugHooks, FrameLayout
 from gpu_pb.lowering.emitter import Emitter
 from gpu_pb.lowering.expressions import Expressions
 from gpu_pb.lowering.linker import ModuleLinker
@@ -18,6 +18,7 @@ from gpu_pb.lowering.linker import ModuleLinker
 
 class DebugInfo:
     def __init__(self, program: CheckedProgram, linker: ModuleLinker, hooks: DebugHooks) -> None:
+        self.line_variables = hooks.line_variables
         self.layouts = hooks.layouts
         self.stop_points = hooks.stop_points
         self.break_directives = hooks.break_directives
@@ -30,17 +31,6 @@ class DebugInfo:
         self._linker = linker
         self._loaded_end = linker.statics.end
         self._heap_start = linker.statics.heap_start
-
-    def variables_on(self, place: Location) -> list[Storable]:
-        """The variables that the line names, from the left."""
-        named = {
-            token.column: symbol
-            for token, symbol in self._program.uses.items()
-            if token.line.number == place.line
-            and token.location.file == place.file
-            and isinstance(symbol, Storable)
-        }
-        return list(dict.fromkeys(named[column] for column in sorted(named)))
 
     def record_described_at(self, descriptor: int) -> types.Record | None:
         return next((each for each, at in self._linker.statics.descriptors.items() if at == descriptor), None)

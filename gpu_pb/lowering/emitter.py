@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
@@ -83,6 +83,8 @@ class Emitter:
             self.prologue.append(ir.Set(top, self.entry_top))
         # Whether any of the code may report an error.
         self.uses_site = False
+        # What a debug build emits before a call that may report an error at the token.
+        self.before_failing: Callable[[Token], None] | None = None
         # The statement being lowered.
         self._at = at
         # The parameter with the program's call that is being served, to which any error belongs.
@@ -137,6 +139,11 @@ class Emitter:
 
     def site(self, at: Token | None = None) -> ir.Expression:
         """Where an error belongs: to a name, which starts its message, or else to the statement."""
+        if self.before_failing:
+            self.before_failing(at or self._at)
+        return self._site_number(at)
+
+    def _site_number(self, at: Token | None) -> ir.Expression:
         self.uses_site = True
         return self._served_site or integer(self.linker.site(at or self._at, at.text if at else ""))
 
@@ -182,7 +189,7 @@ class Emitter:
         return self._push(at)
 
     def _push(self, at: Token | None) -> ir.Expression:
-        self.code.append(store(self.top, self.site(at)))
+        self.code.append(store(self.top, self._site_number(at)))
         return add(self.top, layout.CALL_BYTES)
 
     @contextmanager
@@ -199,4 +206,5 @@ class Emitter:
     def jump_unless_stopping(self, label: ir.Label) -> None:
         """Every jump that can repeat is one of these, so that another thread can stop the program."""
         self.code.append(ir.If(_CALL_LIMIT, [ir.Jump(label)]))
-        self.call_helper("StopAsAsked")
+        stop = self.linker.helper("StopAsAsked").code
+        self.emit(ir.Call(stop, [self._site_number(None), self.top], []), ir.Unreachable())

@@ -55,14 +55,13 @@ def _start(
 def _lower_statements(
     lower: Expressions, body: typed.Body, results: list[ir.Local], debug: DebugHooks | None
 ) -> list[ir.Statement]:
+    if debug:
+        debug.start_function(body, lower.out, lower.storage)
     for variable in body.variables:
         if not variable.is_static:
             lower.storage.add_local(variable, is_freed=body.function is not None)
-    if not debug:
-        return Statements(lower, body, results).code()
-    debug.start_function(body)
     code = Statements(lower, body, results, debug).code()
-    return debug.finish_function(lower.out, lower.storage.locals, code)
+    return debug.finish_function(lower.out, lower.storage.locals, code) if debug else code
 
 
 def lower_import(linker: Linker, imported: ImportedFunction, callee: Callee) -> None:

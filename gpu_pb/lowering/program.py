@@ -27,6 +27,8 @@ def lower_program(
     linker.site(start, "")
     _place_tables(linker, program)
     linker.searched_arrays = searched_arrays(program)
+    if debug:
+        debug.start(program)
     main, out = functions.lower_main(linker, program.main, debug), Emitter(linker, start)
     out.emit(ir.Call(main, [], []))
     out.call_helper("EndProgram")
@@ -42,10 +44,11 @@ def lower_program(
     is_recursive = _has_cycle(own)
     if linker.optimising:
         inline([entry], linker.statics.constant_at, run_once={entry, main})
-    # An error in a debug build shows the globals as they are in memory, and a stop may change anything.
-    promoted = () if debug else linker.program_variables
-    loops = LoopOptimiser(promoted, own, linker.statics.likely_words(), linker.statics.reserve)
+    loops = LoopOptimiser(
+        linker.program_variables, own, linker.statics.likely_words(), linker.statics.reserve
+    )
     for code in [each for each in ir.reachable(entry) if each in own]:
+        # A stop may change anything.
         if linker.optimising and not (debug and debug.has_stops):
             loops.optimise(code)
         cut(code, partial(_frame_code, linker, start), size_budget)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gpu_pb.lowering.debug_info import DebugInfo
 
 DebugMode = Literal["off", "variables", "stops"]
-"""A debug build keeps its variables where the host can read them. With "stops", it can also stop anywhere."""
+"""An error in a debug build shows the variables on its line. With "stops", it can also stop anywhere."""
 
 
 class Options(NamedTuple):

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from PIL import Image
 
+from gpu_pb.debugger.interactive import InteractiveDebugger
 from gpu_pb.debugger.terminal import TerminalDebugger
 from tests.hosts.desktop import open_desktop
 from tests.support import error_of, gpu_pb, printed
@@ -65,6 +66,21 @@ def test_values_are_current_in_a_tight_loop():
 def test_endless_recursion_shows_the_deepest_call():
     error = error_of("F 1\nFunction F(n)\nF n + 1\nEndFunction", debugger=TerminalDebugger(print))
     assert error.values == ("n = 20000",)
+
+
+@pytest.mark.parametrize("has_stops", [False, True])
+def test_a_call_shows_its_own_variables_after_deeper_ones_return(has_stops):
+    source = """
+        F 0
+        Function F(n)
+            Dim Own(n)
+            If n < 3 Then F n + 1
+            Name$ = Str$(n) : Own(2) = 1
+        EndFunction
+    """
+    stopping = InteractiveDebugger(print, on_stop=lambda _error: stopping.resume("continue"))
+    error = error_of(source, debugger=stopping if has_stops else TerminalDebugger(print))
+    assert error.values == ('Name$ = "1"', "n = 1", "Own() = Integer(1)")
 
 
 def test_a_print_directive_is_checked_only_in_a_debug_build():
