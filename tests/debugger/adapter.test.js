@@ -289,6 +289,18 @@ test("pause stops a busy loop and a wait, and the clock stands still meanwhile",
   assert.equal(await client.go("pause"), "pause: Wait 1000000");
 });
 
+test("GetFreeCell finds a cell that was emptied during a stop", async (context) => {
+  const client = new Client(context);
+  const fill = "For n = 0 To 5 : Cell = GetFreeCell(Taken()) : Taken(Cell) = 7 : Next";
+  client.write("Main.pba", `Dim Taken(9)\n${fill}\n#Break\nPrint GetFreeCell(Taken())`);
+  await client.load();
+  await client.go();
+  await client.unfold("Globals", "Taken()");
+  await client.setVariableRequest({ variablesReference: client.unfolded, name: "(2)", value: "0" });
+  await client.finish();
+  assert.equal(client.output, "2\n");
+});
+
 test("a faulty launch is refused, and a run without debugging never stops", async (context) => {
   const client = new Client(context);
   client.write("typo.pba", "\nPrnt 1");
