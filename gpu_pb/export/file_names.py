@@ -3,8 +3,9 @@
 A string stands for every value that is assigned to it anywhere. What cannot be known becomes a wildcard.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -15,7 +16,11 @@ from gpu_pb.syntax import tree
 # No file name holds a control code, so two of them serve as wildcards.
 ANY_TEXT, ANY_NUMBER = "\1", "\2"
 
-_MOST_STEPS = 50_000
+# A round over the arguments may take this many steps, and some more for each string and each argument.
+_STEPS = 100_000
+_STEPS_FOR_EACH = 200
+# What it costs to look for one name on the disk, in steps.
+_STEPS_FOR_A_NAME = 20
 _MOST_DEPTH = 50
 
 
@@ -113,9 +118,11 @@ class _Strings:
         self._globals = {each.at.key for each in program.constants}
         self._locals: set[_Variable] = set()
         self._values: dict[_Variable, list[_Value]] = defaultdict(list)
+        # How many of a parameter's values, at their start, are passed by other functions.
+        self._passed: Counter[_Variable] = Counter()
         self._results: dict[str, list[list[tree.Expression]]] = defaultdict(list)
         self._data: list[Pattern] = []
-        self._steps = 0
+        self._steps_left = 0
         for function in program.functions:
             self._locals |= {(function.at.key, each.at.key) for each in function.parameters}
             self._results[function.at.key].append(function.results)
@@ -130,12 +137,25 @@ class _Strings:
             self._note(each, function)
 
     def mentions(self) -> list[Mention]:
-        return [
-            Mention(use, node.at.location, self._names(argument, function))
-            for node, function in self._nodes
-            if isinstance(node, tree.Call | tree.Apply) and node.at.key not in self._functions
-            for use, argument in zip(USES.get(node.at.key, ()), node.arguments, strict=False)
-        ]
+        """Of arguments that are bound to give the same names for the same use, only the first counts."""
+        first: dict[Hashable, tuple[Use, Location, _Value]] = {}
+        for node, function in self._nodes:
+            if isinstance(node, tree.Call | tree.Apply) and node.at.key not in self._functions:
+                for use, argument in zip(USES.get(node.at.key, ()), node.arguments, strict=False):
+                    key = use, self._form(argument, function)
+                    first.setdefault(key, (use, node.at.location, _Value(argument, function)))
+        names = self._names([argument for _, _, argument in first.values()])
+        return [Mention(use, at, found) for (use, at, _), found in zip(first.values(), names, strict=True)]
+
+    def _form(self, node: tree.Expression, function: tree.Function) -> Hashable:
+        """Equal for expressions that make the same thing of the same variables."""
+        if isinstance(node, tree.Literal):
+            return node.value
+        if isinstance(node, tree.Chain):
+            operands = [node.first, *(operand for _, operand in node.rest)]
+            return tuple(self._form(each, function) for each in operands)
+        arguments = node.arguments if isinstance(node, tree.Apply) else []
+        return self._variable(node, function), *(self._form(each, function) for each in arguments)
 
     def _note(self, node: tree.Node, function: tree.Function) -> None:
         if isinstance(node, tree.Variable) and node.initial:
@@ -150,7 +170,9 @@ class _Strings:
             self._values[self._variable(node.target, function)].append(_Value(plus, function))
         elif isinstance(node, tree.Call | tree.Apply) and (called := self._called(node)):
             for parameter, argument in zip(called.parameters, node.arguments, strict=False):
-                self._values[called.at.key, parameter.at.key].insert(0, _Value(argument, function))
+                variable = called.at.key, parameter.at.key
+                self._values[variable].insert(self._passed[variable], _Value(argument, function))
+                self._passed[variable] += function is not called
         elif isinstance(node, tree.Simple) and node.at.kind == "exitfunction":
             self._results[function.at.key].append(node.operands)
         elif isinstance(node, tree.Simple) and node.at.kind == "data":
@@ -167,12 +189,25 @@ class _Strings:
             return type(node).__name__, name.rstrip("$")
         return ("Global", name) if name in self._globals and local not in self._locals else local
 
-    def _names(self, argument: tree.Expression, function: tree.Function) -> list[Pattern]:
-        self._steps = 0
-        try:
-            return list(dict.fromkeys(self._patterns(argument, _Context(function, {}, {}))))
-        except _TooInvolved:
-            return [Pattern(ANY_TEXT)]
+    def _names(self, arguments: list[_Value]) -> list[list[Pattern]]:
+        """Each round allows an argument more steps, so involved ones cannot use up those of simple ones."""
+        strings = sum(isinstance(node, tree.Literal) and node.at.kind == "string" for node, _ in self._nodes)
+        steps = _STEPS + _STEPS_FOR_EACH * (strings + len(arguments))
+        found: dict[int, list[Pattern]] = {}
+        for allowed in (_STEPS_FOR_EACH, steps // 40, steps // 2):
+            spent = 0
+            for index, argument in enumerate(arguments):
+                if index not in found and spent < steps:
+                    self._steps_left = allowed
+                    with suppress(_TooInvolved):
+                        found[index] = self._names_of(argument)
+                    spent += allowed - max(self._steps_left, 0)
+        return [found.get(index, [Pattern(ANY_TEXT)]) for index in range(len(arguments))]
+
+    def _names_of(self, argument: _Value) -> list[Pattern]:
+        names = list(dict.fromkeys(self._patterns(argument.expression, _Context(argument.function, {}, {}))))
+        self._spend(_STEPS_FOR_A_NAME * len(names))
+        return names
 
     def _patterns(self, node: tree.Expression, context: _Context, result: int = 0) -> list[Pattern]:
         self._spend(1)
@@ -198,10 +233,10 @@ class _Strings:
     def _assigned(self, variable: _Variable, context: _Context) -> list[Pattern]:
         found = list(context.arguments.get(variable, ()))
         is_own_part = variable in context.assignments
-        for index, value in enumerate(self._values[variable][: context.assignments.get(variable)]):
-            if variable in context.arguments and value.function is not context.function:
-                continue
-            assignments = {**context.assignments, variable: index}
+        values = self._values[variable]
+        first = self._passed[variable] if variable in context.arguments else 0
+        for index in range(first, context.assignments.get(variable, len(values))):
+            value, assignments = values[index], {**context.assignments, variable: index}
             inner = _Context(value.function, context.arguments, assignments, context.depth + 1)
             found += self._patterns(value.expression, inner, value.result)
         if is_own_part or not all(each.is_certain for each in found):
@@ -229,6 +264,7 @@ class _Strings:
             case "str$" | "digits$":
                 return [Pattern(ANY_NUMBER)]
             case "readdata$":
+                self._spend(len(self._data))
                 return self._data or [Pattern(ANY_TEXT)]
             case "lower$" | "upper$" | "trim$" if first:
                 return self._patterns(first, context)
@@ -239,8 +275,8 @@ class _Strings:
         return [Pattern(ANY_TEXT)]
 
     def _spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > _MOST_STEPS:
+        self._steps_left -= steps
+        if self._steps_left < 0:
             raise _TooInvolved
 
 

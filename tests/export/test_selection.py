@@ -203,6 +203,17 @@ def test_a_name_that_is_built_in_too_many_ways_is_given_up(home):
     assert outcome(home, source) == ([], ["it is not clear which file this reads; --include packs it"])
 
 
+def test_many_involved_names_do_not_crowd_out_a_simpler_one(home):
+    make(home, *LEVELS)
+    source = "".join(f'f$ = f$ + "a"+ Str$({n})\nReadFile f$ + "{n}", 1\n' for n in range(500))
+    source += "".join(
+        f'Level$ = "level{n:02}"\nReadFile "levels/" + Level$ + ".txt", 1\n' for n in range(2, 4)
+    )
+    files, warnings = outcome(home, source)
+    assert files == ["levels/level02.txt"]
+    assert warnings[500:] == ['there is no file "levels/level03.txt"']
+
+
 def test_the_table_has_every_command_that_takes_a_file():
     loaders = {key for key in standard_library().definitions["Function"] if key.startswith(("load", "save"))}
     public = {
