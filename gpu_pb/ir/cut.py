@@ -5,12 +5,13 @@ of its own while it runs, so inner loops stay fast.
 """
 
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import integer, load, op, store
-from gpu_pb.ir.rewrite import InFrame, Rewriter
+from gpu_pb.ir.rewrite import InFrame
 
 _CASES_TOGETHER = 32
 _SLOT_BYTES = 8
@@ -18,14 +19,15 @@ _SLOT_BYTES = 8
 FrameCode = Callable[[ir.Local, int], tuple[list[ir.Statement], list[ir.Statement]]]
 """Takes a local and a size in bytes. Gives the code that allocates a zeroed frame, and that frees it."""
 
+_Nodes = list[ir.Statement | ir.Expression]
+
 
 def cut(function: ir.Function, frame_code: FrameCode, budget: int) -> None:
-    if ir.size(function.body) <= budget:
+    if ir.fits(function.body, budget):
         return
     cutter = _Cutter(function.name, budget)
-    function.body = [_in_groups(each) if isinstance(each, ir.Dispatch) else each for each in function.body]
-    cutter.shrink(function.body)
-    used = {each: _locals(each.body) for each in (function, *cutter.pieces)}
+    body = [cutter.in_groups(each) if isinstance(each, ir.Dispatch) else each for each in function.body]
+    used = {function: _locals(cutter.shrunk(body))} | cutter.pieces
     offsets = _frame_layout(function, used)
     for piece in cutter.pieces:
         if piece in cutter.callers:
@@ -36,10 +38,17 @@ def cut(function: ir.Function, frame_code: FrameCode, budget: int) -> None:
     function.body = [
         *allocate,
         *(store(cutter.frame, each, offsets[each]) for each in function.parameters),
-        *InFrame(cutter.frame, offsets).body(function.body),
+        *InFrame(cutter.frame, offsets).body(body),
         *(ir.Set(each, load(cutter.frame, offsets[each], each.kind)) for each in function.results),
         *free,
     ]
+
+
+class _Run(NamedTuple):
+    """Some statements, and all the nodes in them."""
+
+    statements: list[ir.Statement]
+    nodes: _Nodes
 
 
 class _Cutter:
@@ -47,65 +56,92 @@ class _Cutter:
         self.name = name
         self.budget = budget
         self.frame = ir.Local("i32")
-        self.pieces: dict[ir.Function, None] = {}
+        # Each piece, with what `_locals` says of it.
+        self.pieces: dict[ir.Function, dict[ir.Local, bool]] = {}
         # The pieces that call others.
         self.callers: set[ir.Function] = set()
 
-    def shrink(self, body: list[ir.Statement], budget: int | None = None) -> int:
-        """Move runs of statements out until `body` fits the budget or stops shrinking, and give its size."""
-        runs = [([statement], self._shrink_statement(statement)) for statement in body]
-        total = sum(size for _, size in runs)
-        while total > (budget or self.budget):
-            runs = [self._move_out(run) for run in self._gather(runs)]
-            before, total = total, sum(size for _, size in runs)
-            if total >= before:
+    def in_groups(self, dispatch: ir.Dispatch) -> ir.Statement:
+        """A loop over several small dispatches, each of which is a piece."""
+        numbers = {label: number for number, (label, _) in enumerate(dispatch.cases, dispatch.first)}
+
+        groups: list[ir.Statement] = []
+        for start in range(0, len(dispatch.cases), _CASES_TOGETHER):
+            cases = dispatch.cases[start : start + _CASES_TOGETHER]
+            group = range(dispatch.first + start, dispatch.first + start + len(cases))
+            fall_through = ir.Set(dispatch.state, integer(group.stop))
+            body = [ir.Dispatch(ir.Label(), dispatch.state, group.start, cases), fall_through]
+            _redirect(body, dispatch, numbers, group)
+            call = self._moved_out(self.shrunk(body)).statements
+            groups.append(ir.If(op("i32.lt_s", dispatch.state, group.stop), call))
+        return ir.Loop(dispatch.label, groups)
+
+    def shrunk(self, body: list[ir.Statement]) -> _Run:
+        nodes: _Nodes = []
+        self._shrink(body, self.budget, nodes)
+        return _Run(body, nodes)
+
+    def _shrink(self, body: list[ir.Statement], budget: int, nodes: _Nodes) -> None:
+        """Moves statements out until `body` fits or stops shrinking. Adds what is left to `nodes`."""
+        starts = []
+        for statement in body:
+            starts.append(len(nodes))
+            nodes.append(statement)
+            if inputs := statement.inputs():
+                nodes += ir.parts(inputs)
+            if statement.has_bodies:
+                self._shrink_bodies(statement.bodies(), nodes)
+        if (size := len(nodes) - starts[0]) <= budget:
+            return
+        spans = pairwise([*starts, len(nodes)])
+        runs = [_Run([each], nodes[start:end]) for each, (start, end) in zip(body, spans, strict=True)]
+        while size > budget:
+            runs = [self._moved_out(run) for run in self._gathered(runs)]
+            before, size = size, sum(len(run.nodes) for run in runs)
+            if size >= before:
                 break
-        body[:] = [statement for run, _ in runs for statement in run]
-        return total
+        body[:] = [statement for run in runs for statement in run.statements]
+        nodes[starts[0] :] = [node for run in runs for node in run.nodes]
 
-    def _shrink_statement(self, statement: ir.Statement) -> int:
-        if not statement.has_bodies:
-            return 1 + len(ir.parts(statement.inputs()))
-        inner = statement.bodies()
-        size = sum([self.shrink(body) for body in inner if body])
-        if size > self.budget and len(inner) > 1:
-            size = sum(self.shrink(body, self.budget // len(inner) + 1) for body in inner)
-        return size + 1 + len(ir.parts(statement.inputs()))
+    def _shrink_bodies(self, bodies: Sequence[list[ir.Statement]], nodes: _Nodes) -> None:
+        """Where they are too large together, each gets a share of the budget."""
+        start = len(nodes)
+        for body in filter(None, bodies):
+            self._shrink(body, self.budget, nodes)
+        if len(nodes) - start > self.budget and len(bodies) > 1:
+            del nodes[start:]
+            for body in filter(None, bodies):
+                self._shrink(body, self.budget // len(bodies) + 1, nodes)
 
-    def _gather(self, runs: list[tuple[list[ir.Statement], int]]) -> list[list[ir.Statement]]:
-        gathered: list[list[ir.Statement]] = []
-        room = -1
-        for run, size in runs:
-            if size > room:
-                gathered.append([])
-                room = self.budget
-            gathered[-1] += run
-            room -= size
+    def _gathered(self, runs: list[_Run]) -> list[_Run]:
+        gathered: list[_Run] = []
+        for run in runs:
+            if not gathered or len(gathered[-1].nodes) + len(run.nodes) > self.budget:
+                gathered.append(_Run([], []))
+            gathered[-1].statements.extend(run.statements)
+            gathered[-1].nodes.extend(run.nodes)
         return gathered
 
-    def _move_out(self, run: list[ir.Statement]) -> tuple[list[ir.Statement], int]:
-        """A jump out of the piece becomes a numbered result, and its caller makes the jump."""
-        exit_code, end = ir.Local("i32"), ir.Label()
-        statements = ir.walk(run)
+    def _moved_out(self, run: _Run) -> _Run:
+        """The call of a new piece. A jump out of it becomes a numbered result, and the caller jumps."""
+        exit_code, end, taken = ir.Local("i32"), ir.Label(), ir.Local("i32", scratch=True)
+        statements = [each for each in run.nodes if isinstance(each, ir.Statement)]
         inside = {label for statement in statements if statement.has_bodies for label in _labels(statement)}
-        codes: dict[ir.Label, int] = {}
-
-        def leave(label: ir.Label) -> list[ir.Statement] | None:
-            if label in inside:
-                return None
-            return [ir.Set(exit_code, integer(codes.setdefault(label, len(codes) + 1))), ir.Jump(end)]
-
-        if any(type(each) is ir.Jump and each.label not in inside for each in statements):
-            run = _Redirect(leave).body(run)
-        body: list[ir.Statement] = [ir.Block(end, run)]
-        piece = ir.Function(f"{self.name}, part {len(self.pieces) + 1}", [self.frame], [exit_code], body)
+        exits = dict.fromkeys(
+            each.label for each in statements if type(each) is ir.Jump and each.label not in inside
+        )
+        body = run.statements
+        for code, label in enumerate(exits, 1):
+            body = [ir.Block(label, [*body, ir.Jump(end)]), ir.Set(exit_code, integer(code))]
+        name = f"{self.name}, part {len(self.pieces) + 1}"
+        piece = ir.Function(name, [self.frame], [exit_code], [ir.Block(end, body)])
         if any(type(each) is ir.Call and each.function in self.pieces for each in statements):
             self.callers.add(piece)
-        self.pieces[piece] = None
-        taken = ir.Local("i32", scratch=True)
+        self.pieces[piece] = _locals(run)
         call: list[ir.Statement] = [ir.Call(piece, [self.frame], [taken])]
-        call += [ir.If(op("i32.eq", taken, code), [ir.Jump(label)]) for label, code in codes.items()]
-        return call, ir.size(call)
+        call += [ir.If(op("i32.eq", taken, code), [ir.Jump(label)]) for code, label in enumerate(exits, 1)]
+        statements = ir.walk(call)
+        return _Run(call, [*statements, *ir.evaluated(statements)])
 
 
 def _labels(statement: ir.Statement) -> list[ir.Label]:
@@ -114,49 +150,26 @@ def _labels(statement: ir.Statement) -> list[ir.Label]:
     return [statement.label] if isinstance(statement, ir.Labelled) else []
 
 
-def _in_groups(dispatch: ir.Dispatch) -> ir.Statement:
-    """A loop over several small dispatches, which can be moved out one by one."""
-    numbers = {label: dispatch.first + index for index, (label, _) in enumerate(dispatch.cases)}
-
-    def leave_group(group: range, label: ir.Label) -> list[ir.Statement] | None:
-        if label not in numbers or numbers[label] in group:
-            return None
-        return [ir.Set(dispatch.state, integer(numbers[label])), ir.Jump(dispatch.label)]
-
-    groups: list[ir.Statement] = []
-    for start in range(0, len(dispatch.cases), _CASES_TOGETHER):
-        cases = dispatch.cases[start : start + _CASES_TOGETHER]
-        group = range(dispatch.first + start, dispatch.first + start + len(cases))
-        redirect = _Redirect(partial(leave_group, group))
-        cases = [(label, redirect.body(body)) for label, body in cases]
-        run_group = ir.Dispatch(ir.Label(), dispatch.state, group.start, cases)
-        fall_through = ir.Set(dispatch.state, integer(group.stop))
-        groups.append(ir.If(op("i32.lt_s", dispatch.state, group.stop), [run_group, fall_through]))
-    # A jump to a later group starts the loop again, and so leaves a piece that holds both groups.
-    for local, users in Counter(local for group in groups for local in _locals([group])).items():
-        local.scratch &= users == 1
-    return ir.Loop(dispatch.label, groups)
+def _redirect(
+    body: list[ir.Statement], dispatch: ir.Dispatch, numbers: dict[ir.Label, int], group: range
+) -> None:
+    """Makes each jump to a case outside the group dispatch again."""
+    redirected: list[ir.Statement] = []
+    for each in body:
+        if type(each) is ir.Jump and each.label in numbers and numbers[each.label] not in group:
+            redirected += ir.Set(dispatch.state, integer(numbers[each.label])), ir.Jump(dispatch.label)
+            continue
+        if each.has_bodies:
+            for inner in filter(None, each.bodies()):
+                _redirect(inner, dispatch, numbers, group)
+        redirected.append(each)
+    body[:] = redirected
 
 
-class _Redirect(Rewriter):
-    def __init__(self, instead: Callable[[ir.Label], list[ir.Statement] | None]) -> None:
-        self._instead = instead
-
-    def expression(self, expression: ir.Expression) -> ir.Expression:
-        return expression
-
-    def statement(self, old: ir.Statement) -> list[ir.Statement]:
-        if old.has_bodies:
-            return super().statement(old)
-        return (type(old) is ir.Jump and self._instead(old.label)) or [old]
-
-
-def _locals(body: list[ir.Statement]) -> dict[ir.Local, bool]:
+def _locals(run: _Run) -> dict[ir.Local, bool]:
     """Each local that is used, and whether it is set."""
-    statements = ir.walk(body)
-    read = ir.evaluated(statements)
-    used = {each: False for each in read if type(each) is ir.Local}
-    return used | {each: True for statement in statements for each in statement.outputs()}
+    used = {each: False for each in run.nodes if type(each) is ir.Local}
+    return used | {each: True for statement in ir.walk(run.statements) for each in statement.outputs()}
 
 
 def _frame_layout(

@@ -82,9 +82,7 @@ def inline(
 ) -> None:
     """Inline throughout all that the roots reach, but for the functions where that is done already."""
     callees = cache(_Callee)
-    for function in ir.reachable(*roots):
-        if function.original_body is not None:
-            continue
+    for function in ir.reachable(*roots, among=lambda function: function.original_body is None):
         original = callees(function)
         function.original_body = function.body
         if original.inlinable:

@@ -270,6 +270,12 @@ def size(body: list[Statement]) -> int:
     return len(statements) + len(evaluated(statements))
 
 
+def fits(body: list[Statement], budget: int) -> bool:
+    """Whether its size is within the budget. The expressions of a huge body are not looked at."""
+    statements = walk(body)
+    return len(statements) <= budget and len(statements) + len(evaluated(statements)) <= budget
+
+
 def has_loop(body: list[Statement]) -> bool:
     return any(isinstance(each, (Loop, Dispatch)) for each in walk(body))
 
@@ -285,10 +291,11 @@ def map_innermost_loops(
     found = False
     for statement in body:
         if statement.has_bodies and not (type(statement) is If and statement.rare):
-            holds_loop = (
-                sum([map_innermost_loops(inner, change) for inner in statement.bodies() if inner]) > 0
-            )
-            if isinstance(statement, Loop) and not holds_loop:
+            holds_loop = False
+            for inner in statement.bodies():
+                if inner and map_innermost_loops(inner, change):
+                    holds_loop = True
+            if not holds_loop and isinstance(statement, Loop):
                 code = change(statement, changed)
                 changed += code
                 found = found or has_loop(code)
@@ -321,10 +328,13 @@ def callees(body: list[Statement]) -> list[Function]:
     return [statement.function for statement in walk(body) if type(statement) is Call]
 
 
-def reachable(*start: Function) -> Iterator[Function]:
-    """`start`, then every function that they can call. Each may be changed before its calls are followed."""
+def reachable(*start: Function, among: Callable[[Function], bool] = lambda _: True) -> Iterator[Function]:
+    """`start`, then every function that they can call. Each may be changed before its calls are followed.
+
+    A function that is not `among` those wanted is left out, and its calls are not followed.
+    """
     found, seen = list(start), set(start)
-    for function in found:
+    for function in filter(among, found):
         yield function
         new = [callee for callee in dict.fromkeys(callees(function.body)) if callee not in seen]
         found += new

@@ -14,14 +14,14 @@ _MOST_WRITTEN_PASSES = 4
 
 def few_counts(loop: ir.Loop) -> range | None:
     """The counts of a loop with constant limits and few passes."""
-    match loop:
-        case ir.CountedLoop(
-            first=ir.Const(value=int(first)), last=ir.Const(value=int(last)), step=ir.Const(value=int(step))
-        ) if step:
-            counts = range(first, last + (1 if step > 0 else -1), step)
-            if 0 < len(counts) <= _MOST_WRITTEN_PASSES and abs(counts[-1] + step) < 2**31:
-                return counts
-    return None
+    if not isinstance(loop, ir.CountedLoop):
+        return None
+    limits = [int(each.value) for each in (loop.first, loop.last, loop.step) if type(each) is ir.Const]
+    if len(limits) < 3 or not limits[2]:
+        return None
+    first, last, step = limits
+    counts = range(first, last + (1 if step > 0 else -1), step)
+    return counts if 0 < len(counts) <= _MOST_WRITTEN_PASSES and abs(counts[-1] + step) < 2**31 else None
 
 
 def unrolled(loop: ir.Loop) -> list[ir.Statement] | None:

@@ -91,7 +91,7 @@ class Emitter:
         self._served_site = served_site
         # Without labels, all calls in a function are equally deep, so the first check covers those after it.
         self._checks_depth_once = linker.optimising and not has_labels
-        self._is_depth_checked = False
+        self.is_depth_checked = False
 
     def start_statement(self, at: Token) -> None:
         self._at = at
@@ -103,20 +103,13 @@ class Emitter:
         """Adds code that runs at every exit, while the function's variables still exist."""
         self.epilogue[:0] = statements
 
-    @contextmanager
-    def branch(self, into: list[ir.Statement] | None = None) -> Iterator[list[ir.Statement]]:
+    def branch(self, into: list[ir.Statement] | None = None) -> _Branch:
         """Gathers code that may not run, or not to its end."""
-        outer, addresses, is_depth_checked = self.code, self.addresses.enter_branch(), self._is_depth_checked
-        self.code = [] if into is None else into
-        yield self.code
-        self.addresses.leave_branch(addresses)
-        self.code, self._is_depth_checked = outer, is_depth_checked
+        return _Branch(self, [] if into is None else into)
 
-    @contextmanager
-    def when(self, condition: ir.Expression, *, rare: bool = False) -> Iterator[None]:
-        with self.branch() as then:
-            yield
-        self.code.append(ir.If(condition, then, [], rare))
+    def when(self, condition: ir.Expression, *, rare: bool = False) -> _Branch:
+        self.code.append(statement := ir.If(condition, [], [], rare))
+        return _Branch(self, statement.then)
 
     def copy(self, expression: ir.Expression) -> ir.Local:
         local = ir.Local(expression.kind, True)
@@ -183,9 +176,9 @@ class Emitter:
 
     def push_call(self, at: Token | None) -> ir.Expression:
         """Notes a call or Gosub on the call stack, and gives the new top."""
-        if not self._is_depth_checked:
+        if not self.is_depth_checked:
             self.fail_if(op("i32.ge_s", self.top, _CALL_LIMIT), "FailCallDepth", at=at)
-            self._is_depth_checked = self._checks_depth_once
+            self.is_depth_checked = self._checks_depth_once
         return self._push(at)
 
     def _push(self, at: Token | None) -> ir.Expression:
@@ -208,3 +201,24 @@ class Emitter:
         self.code.append(ir.If(_CALL_LIMIT, [ir.Jump(label)]))
         stop = self.linker.helper("StopAsAsked").code
         self.emit(ir.Call(stop, [self._site_number(None), self.top], []), ir.Unreachable())
+
+
+class _Branch:
+    """Inside its `with`, statements go to `code`. What they find out is forgotten after it."""
+
+    __slots__ = ("_before", "_code", "_out")
+
+    def __init__(self, out: Emitter, code: list[ir.Statement]) -> None:
+        self._out = out
+        self._code = code
+
+    def __enter__(self) -> list[ir.Statement]:
+        out = self._out
+        self._before = out.code, out.is_depth_checked, out.addresses.enter_branch()
+        out.code = self._code
+        return self._code
+
+    def __exit__(self, *_: object) -> None:
+        out = self._out
+        out.code, out.is_depth_checked, addresses = self._before
+        out.addresses.leave_branch(addresses)

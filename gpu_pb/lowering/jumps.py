@@ -1,6 +1,7 @@
 """Goto, Gosub and Return. Only the statements around a label are flattened; other loops stay loops."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from gpu_pb.checker import symbols, typed
@@ -13,6 +14,9 @@ from gpu_pb.syntax.lexer import Token
 
 _RETURN_OFFSET = 4  # in an entry of the call stack
 
+_LowerBlock = Callable[[list[typed.Statement]], None]
+_Cases = list[tuple[ir.Label, list[ir.Statement]]]
+
 
 @dataclass(slots=True)
 class _Landing(ir.Block):
@@ -22,15 +26,12 @@ class _Landing(ir.Block):
 
 
 class Jumps:
-    """The jumps of one function. `lower_block` lowers the copy of a Gosub routine."""
+    """The jumps of one function."""
 
-    def __init__(
-        self, lower: Expressions, body: typed.Body, lower_block: Callable[[list[typed.Statement]], None]
-    ) -> None:
+    def __init__(self, lower: Expressions, body: typed.Body) -> None:
         self._lower = lower
         self._out = lower.out
         self._body = body
-        self._lower_block = lower_block
         self._labels = {label: ir.Label() for label in body.labels}
         self._copies = GosubCopies(body.statements if body.labels and lower.out.linker.optimising else [])
         # Where Return goes, inside the copy of a routine.
@@ -45,17 +46,18 @@ class Jumps:
         self._out.emit(_Landing(label, [], number))
         self._out.addresses.forget_all()
 
-    def jump(self, node: typed.Jump, *, is_in_loop: bool) -> None:
+    def jump(self, node: typed.Jump, lower_block: _LowerBlock, *, is_in_loop: bool) -> None:
+        """`lower_block` lowers the copy of a Gosub routine."""
         out = self._out
         selector = out.copy(self._lower.value(node.selector)) if node.selector else None
         return_case, end, comes_back = integer(0), ir.Label(), False
         with out.branch() as choices:
             for number, (name, label) in enumerate(node.targets):
-                with out.when(op("i32.eq", selector, number) if selector else integer(1)):
+                with out.when(op("i32.eq", selector, number)) if selector else nullcontext():
                     if not node.is_gosub:
                         out.jump_unless_stopping(self._labels[label])
                     elif self._end_of_copy or (is_in_loop and self._copies.grant(label)):
-                        self._copy_routine(name, label, end)
+                        self._copy_routine(name, label, end, lower_block)
                     else:
                         self._gosub(name, label, return_case)
                         comes_back = True
@@ -70,10 +72,12 @@ class Jumps:
         out.emit(store(out.top, return_case, _RETURN_OFFSET), ir.Set(out.top, new_top))
         out.emit(ir.Jump(self._labels[label]))
 
-    def _copy_routine(self, name: Token, label: symbols.Label, end: ir.Label) -> None:
+    def _copy_routine(
+        self, name: Token, label: symbols.Label, end: ir.Label, lower_block: _LowerBlock
+    ) -> None:
         outer, self._end_of_copy = self._end_of_copy, end
         with self._out.inside_copied_call(name):
-            self._lower_block(self._copies.routine(label))
+            lower_block(self._copies.routine(label))
         self._end_of_copy = outer
 
     def return_(self) -> None:
@@ -98,39 +102,43 @@ class Jumps:
             return code
         around_landings: set[int] = set()
         _find_landings(code, around_landings)
-        cases: list[tuple[ir.Label, list[ir.Statement]]] = [(ir.Label(), [])]
-
-        def flatten(run: list[ir.Statement]) -> None:
-            for statement in run:
-                if id(statement) not in around_landings:
-                    cases[-1][1].append(statement)
-                elif isinstance(statement, ir.Loop):
-                    cases.append((statement.label, []))
-                    flatten(statement.body)
-                elif isinstance(statement, ir.Block):
-                    flatten(statement.body)
-                    if isinstance(statement, _Landing) and statement.number:
-                        statement.number.value = len(cases)
-                    cases.append((statement.label, []))
-                elif isinstance(statement, ir.If):
-                    otherwise, end = ir.Label(), ir.Label()
-                    skip = ir.If(is_zero(statement.condition), [ir.Jump(otherwise)])
-                    flatten([skip, *statement.then, ir.Jump(end)])
-                    cases.append((otherwise, []))
-                    flatten(statement.otherwise)
-                    cases.append((end, []))
-
-        flatten(code)
+        cases: _Cases = [(ir.Label(), [])]
+        _flatten(code, around_landings, cases)
         return [ir.Dispatch(self._dispatch, self._case, 0, cases)]
+
+
+def _flatten(run: list[ir.Statement], around_landings: set[int], cases: _Cases) -> None:
+    """Adds the statements to the last case. Where a jump may land, a new case starts."""
+    for statement in run:
+        if id(statement) not in around_landings:
+            cases[-1][1].append(statement)
+        elif isinstance(statement, ir.Loop):
+            cases.append((statement.label, []))
+            _flatten(statement.body, around_landings, cases)
+        elif isinstance(statement, ir.Block):
+            _flatten(statement.body, around_landings, cases)
+            if isinstance(statement, _Landing) and statement.number:
+                statement.number.value = len(cases)
+            cases.append((statement.label, []))
+        elif isinstance(statement, ir.If):
+            skipped, end = ir.Label(), ir.Label()
+            cases[-1][1].append(ir.If(is_zero(statement.condition), [ir.Jump(skipped)]))
+            _flatten(statement.then, around_landings, cases)
+            if statement.otherwise:
+                cases[-1][1].append(ir.Jump(end))
+                cases.append((skipped, []))
+                _flatten(statement.otherwise, around_landings, cases)
+            cases.append((end if statement.otherwise else skipped, []))
 
 
 def _find_landings(run: list[ir.Statement], found: set[int]) -> bool:
     """Adds the ids of the landings and of the statements around them, and tells whether there are any."""
     count = len(found)
     for statement in run:
-        holds_one = isinstance(statement, _Landing)
-        for inner in statement.bodies():
-            holds_one |= _find_landings(inner, found)
-        if holds_one:
-            found.add(id(statement))
+        if statement.has_bodies:
+            holds_one = type(statement) is _Landing
+            for inner in filter(None, statement.bodies()):
+                holds_one |= _find_landings(inner, found)
+            if holds_one:
+                found.add(id(statement))
     return len(found) > count

@@ -41,13 +41,13 @@ def lower_program(
     own.update(linker.dispatchers.values())
     if debug:
         debug.finish(linker, program.names.globals)
-    is_recursive = _has_cycle(own)
+    is_recursive = _has_cycle(own - {entry, main})
     if linker.optimising:
         inline([entry], linker.statics.constant_at, run_once={entry, main})
     loops = LoopOptimiser(
         linker.program_variables, own, linker.statics.likely_words(), linker.statics.reserve
     )
-    for code in [each for each in ir.reachable(entry) if each in own]:
+    for code in list(ir.reachable(entry, among=own.__contains__)):
         # A stop may change anything.
         if linker.optimising and not (debug and debug.has_stops):
             loops.optimise(code)

@@ -30,7 +30,7 @@ class Statements:
         self._out = lower.out
         self._body = body
         self._results = results
-        self._jumps = Jumps(lower, body, self._block)
+        self._jumps = Jumps(lower, body)
         self._loops: list[_OpenLoop] = []
         # Where ExitFunction goes.
         self._end = ir.Label()
@@ -152,7 +152,7 @@ class Statements:
         self._jumps.label(node)
 
     def _jump(self, node: typed.Jump) -> None:
-        self._jumps.jump(node, is_in_loop=bool(self._loops))
+        self._jumps.jump(node, self._block, is_in_loop=bool(self._loops))
 
     def _return(self, node: typed.Return) -> None:
         self._jumps.return_()

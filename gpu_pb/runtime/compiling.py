@@ -31,6 +31,19 @@ from gpu_pb.syntax.includes import Includes
 from gpu_pb.syntax.project import Project
 
 
+@contextmanager
+def compiling() -> Iterator[None]:
+    """The compiler makes millions of lasting objects, so looking for garbage would take most of its time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with recursion_room():
+            yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def checked_without_errors(project: Project, library: Library) -> CheckedProgram:
     """Raises the program's errors, if it has any."""
     with compiling():
@@ -40,25 +53,31 @@ def checked_without_errors(project: Project, library: Library) -> CheckedProgram
     return program
 
 
+@compiling()
 def compiled(project: Project, library: Library, options: Options) -> tuple[CompiledProgram, Includes]:
-    with compiling():
-        program, linker, includes = checked(
-            project, library, options.max_memory_mb, options.inline, options.debug != "off"
-        )
-        if program.errors:
-            raise ProgramError(program.errors)
-        encoded = start_from_prelude(linker, program, options)
-        hooks = (
-            None if options.debug == "off" else DebugHooks(linker.statics, has_stops=options.debug == "stops")
-        )
-        module = lower_program(linker, program, options.size_budget, hooks)
-        debug_info = DebugInfo(program, linker, hooks) if hooks else None
-        if linker.statics.heap_start >= linker.memory.heap_limit:
-            message = f"the program's data is past the memory limit of {options.max_memory_mb} MB"
-            raise ProgramError.at(program.syntax.main.at.location, message)
-        executable = _executable(options.engine, module, encoded)
-        result = CompiledProgram(linker.image(), executable, includes.files, program.warnings, debug_info)
-        return result, includes
+    program, linker, includes = checked(
+        project, library, options.max_memory_mb, options.inline, options.debug != "off"
+    )
+    if program.errors:
+        raise ProgramError(program.errors)
+    encoded = start_from_prelude(linker, program, options)
+    hooks = None if options.debug == "off" else DebugHooks(linker.statics, has_stops=options.debug == "stops")
+    module = lower_program(linker, program, options.size_budget, hooks)
+    debug_info = DebugInfo(program, linker, hooks) if hooks else None
+    if linker.statics.heap_start >= linker.memory.heap_limit:
+        message = f"the program's data is past the memory limit of {options.max_memory_mb} MB"
+        raise ProgramError.at(program.syntax.main.at.location, message)
+    executable = _executable(options.engine, module, encoded)
+    result = CompiledProgram(linker.image(), executable, includes.files, program.warnings, debug_info)
+    if not debug_info:
+        _dismantle(program, linker)
+    return result, includes
+
+
+def _dismantle(program: CheckedProgram, linker: ModuleLinker) -> None:
+    """Breaks their cycles, so that all is freed at once and the collector has nothing to search."""
+    for each in (linker, program.names, *program.functions, *linker.built_in.functions.values()):
+        vars(each).clear()
 
 
 def checked(
@@ -93,19 +112,6 @@ def _executable(engine: str, module: ir.Module, encoded: Encoded) -> Executable:
         add_pauses(module)
     kind = Native if engine == "native" else Portable
     return kind(encode_module(module, {} if engine == "web" else encoded), stack_bytes(module.is_recursive))
-
-
-@contextmanager
-def compiling() -> Iterator[None]:
-    """The compiler makes millions of lasting objects, so looking for garbage would take most of its time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        with recursion_room():
-            yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def run_constant(module: ir.Module, image: Image, type_: Type) -> int | float | bytes:

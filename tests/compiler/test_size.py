@@ -1,5 +1,6 @@
 """What compiling takes grows no faster than the source."""
 
+import gc
 import weakref
 
 import wasmtime
@@ -7,6 +8,7 @@ import wasmtime
 from gpu_pb.ir import nodes as ir
 from gpu_pb.library import standard_library
 from gpu_pb.runtime import build
+from gpu_pb.runtime.compiling import compiling
 from gpu_pb.syntax.project import project_from_text
 
 
@@ -33,3 +35,16 @@ def test_constants_do_not_each_keep_a_memory(monkeypatch):
     monkeypatch.setattr(wasmtime, "Store", watched)
     nodes('Constant Name{0}$ = Str$({0}.5) + Upper$("a")\n', 3)
     assert counts == [1, 1, 1]
+
+
+def test_what_a_compilation_leaves_for_the_collector_does_not_grow_with_the_program():
+    def garbage(count):
+        form = "Gosub L{0} : F{0} 1\nL{0}:\nFunction F{0}(a)\nFor k = 1 To a : Next\nEndFunction\n"
+        project = project_from_text("".join(map(form.format, range(count))))
+        gc.collect()
+        with compiling():
+            build(project, standard_library())
+            return gc.collect()
+
+    garbage(1)
+    assert garbage(100) < garbage(1) + 100
