@@ -13,6 +13,8 @@ from gpu_pb.base.errors import Location, UsageError
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _INVALID_BYTE = re.compile("[\udc80-\udcff]")
+# Pictures, sounds, archives and programs all have a zero character this near their start.
+_HEAD_BYTES = 1000
 
 COMMENT = r"(?: ; | // | rem(?![\w#$]) ) [^\n]* | /\*.*?\*/ | remstart\b.*?\bremend\b"
 """A verbose regular expression."""
@@ -75,9 +77,12 @@ class Source:
                 raise UsageError(
                     f"{path} is past the limit of {limits.SOURCE_BYTES >> 20} MiB for a source file"
                 )
-            return cls(str(path), path.read_bytes(), path, code_page=code_page)
+            content = path.read_bytes()
         except OSError as error:
             raise UsageError(f"cannot read {path}: {error.strerror}") from error
+        if "\0" in content[:_HEAD_BYTES].decode(json.detect_encoding(content), "ignore"):
+            raise UsageError(f"cannot read {path}: it is a binary file, not text")
+        return cls(str(path), content, path, code_page=code_page)
 
     def location(self, line: int = 1, column: int = 1) -> Location:
         lines = self.text.split("\n")

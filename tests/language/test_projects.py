@@ -1,6 +1,7 @@
 """Sources and projects, as people really save them."""
 
 import pytest
+from PIL import Image
 
 from gpu_pb.base.errors import ProgramError, UsageError
 from gpu_pb.syntax.project import ScreenSettings, open_project
@@ -134,3 +135,10 @@ def test_a_damaged_project_is_a_located_error(old, new, line, text, folder):
 def test_a_folder_must_hold_one_program(files, text, folder):
     with pytest.raises(UsageError, match=text):
         open_project(save(folder, files))
+
+
+@pytest.mark.parametrize("name", ["art.png", "art.bmp", "art.jpg", "art.tga"])
+def test_a_binary_file_gets_one_message(tmp_path, name):
+    Image.new("RGB", (16, 16), "orange").save(tmp_path / name)
+    with pytest.raises(UsageError, match=f"{name}: it is a binary file, not text"):
+        open_project(tmp_path / name)
