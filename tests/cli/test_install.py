@@ -1,6 +1,8 @@
 """The package as users get it, away from the checkout."""
 
+import json
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -56,8 +58,27 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
+def hover_text(command, file):
+    """What the language server says of the first word in a file."""
+    document = {"uri": file.as_uri(), "languageId": "playbasic", "version": 1, "text": file.read_text()}
+    place = {"textDocument": {"uri": file.as_uri()}, "position": {"line": 0, "character": 0}}
+    messages = [
+        {"method": "initialize", "id": 1, "params": {"capabilities": {}}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": document}},
+        {"method": "textDocument/hover", "id": 2, "params": place},
+        {"method": "shutdown", "id": 3},
+        {"method": "exit"},
+    ]
+    contents = [json.dumps({"jsonrpc": "2.0", **each}) for each in messages]
+    sent = "".join(f"Content-Length: {len(each)}\r\n\r\n{each}" for each in contents).encode()
+    done = subprocess.run([command, "lsp"], cwd=file.parent, input=sent, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr
+    answers = [json.loads(each) for each in re.findall(rb"\r\n\r\n(\{.*\})", done.stdout)]
+    return next(each["result"]["contents"]["value"] for each in answers if each.get("id") == 2)
+
+
 @pytest.mark.parametrize("package", [wheel, git_url])
-def test_an_installed_copy_renders_in_an_empty_folder(tmp_path, source, package):
+def test_an_installed_copy_works_in_an_empty_folder(tmp_path, source, package):
     home, empty = tmp_path / "venv", tmp_path / "empty"
     venv.create(home, symlinks=os.name == "posix")
     scripts = Path(sysconfig.get_path("scripts", "venv", {"base": str(home)}))
@@ -77,6 +98,8 @@ def test_an_installed_copy_renders_in_an_empty_folder(tmp_path, source, package)
     assert Image.open(empty / "rope.png").getcolors(100) is None
     call(scripts / "gpu-pb", "export", "flipside", "-o", "game.html", cwd=empty)
     assert "MIT License" in (empty / "game.html").read_text(encoding="utf-8")
+    (empty / "a.pba").write_text("Circle 1, 2, 3, True")
+    assert "Radius" in hover_text(scripts / "gpu-pb", empty / "a.pba")
 
     def data_files(*folders):
         return {path.name for folder in folders for path in folder.rglob("*.*") if path.suffix != ".pyc"}
