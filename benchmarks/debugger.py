@@ -11,6 +11,7 @@ from benchmarks.report import Row, Unmeasurable
 from gpu_pb.cli.examples import FOLDER
 from gpu_pb.debugger.breakpoints import Breakpoint, LineTable
 from gpu_pb.debugger.interactive import InteractiveDebugger, Stop
+from gpu_pb.debugger.terminal import TerminalDebugger
 
 _FRAMES = 40
 _ROUNDS = 3
@@ -39,6 +40,17 @@ def run() -> Iterator[Row]:
         yield Row(work, whole, "No debugger", usual, f"{_SLOWEST}", whole <= usual * _SLOWEST)
         if not statement:
             yield Row("Its own code alone", own, "No debugger", usual_own)
+    kernels = sorted((Path(__file__).parent / "kernels").glob("*.pba"))
+    times = [[[_kernel_ms(each, on) for on in (True, False)] for each in kernels] for _ in range(_ROUNDS)]
+    watched, plain = np.exp(np.log(np.min(times, axis=0)).mean(axis=0)).tolist()
+    yield Row("The kernels' geometric mean with --debug or --watch", watched, "Without", plain)
+
+
+def _kernel_ms(kernel: Path, is_watched: bool) -> float:
+    with started(kernel, debugger=TerminalDebugger(print) if is_watched else None) as session:
+        for _ in session.frames():
+            pass
+        return session.machine.script_seconds * 1000
 
 
 def _frame_ms(program: Path, debugged: bool, statement: str, condition: str) -> list[list[float]]:

@@ -199,6 +199,7 @@ class Emitter:
     def jump_unless_stopping(self, label: ir.Label) -> None:
         """Every jump that can repeat is one of these, so that another thread can stop the program."""
         self.code.append(ir.If(_CALL_LIMIT, [ir.Jump(label)]))
+        # Not `call_helper`, whose `before_failing` would change the ending that the loop optimiser looks for.
         stop = self.linker.helper("StopAsAsked").code
         self.emit(ir.Call(stop, [self._site_number(None), self.top], []), ir.Unreachable())
 

@@ -4,6 +4,7 @@ import pytest
 
 from gpu_pb.debugger.interactive import InteractiveDebugger
 from gpu_pb.debugger.terminal import TerminalDebugger
+from tests.language import test_random_loops as random_loops
 from tests.language.generator import generate
 from tests.language.support import seeds
 from tests.language.test_generated import TINY_BUDGET, behaviour
@@ -17,6 +18,15 @@ def test_random_programs_agree(seed):
     assert behaviour(source, debugger=TerminalDebugger(print))[0] == lines
     debugger = InteractiveDebugger(print, on_stop=lambda _error: debugger.resume("continue"))
     assert behaviour(source, debugger=debugger, size_budget=TINY_BUDGET)[0] == lines
+
+
+@pytest.mark.parametrize("seed", seeds(1))
+def test_random_loops_show_the_same_values_as_with_no_loop_optimised(seed):
+    source = random_loops.generate(seed)
+    stopping = InteractiveDebugger(print, on_stop=lambda _error: stopping.resume("continue"))
+    for run in range(4):
+        expected = random_loops.behaviour(source, seed=run, debugger=stopping)
+        assert random_loops.behaviour(source, seed=run, debugger=TerminalDebugger(print)) == expected
 
 
 @pytest.mark.parametrize(
