@@ -13,7 +13,7 @@ from gpu_pb.export.selection import Selection
 def export(arguments: Namespace) -> int:
     project = open_program(arguments.program, arguments, notify)
     game = gather_game(project, arguments.include)
-    _show(game.selection)
+    _show(game.selection, is_asked_for=arguments.list)
     if arguments.list:
         return 0
     (_export_desktop if arguments.desktop else _export_page)(game, arguments)
@@ -48,12 +48,13 @@ def _export_desktop(game: Game, arguments: Namespace) -> None:
     print(harmless(f"made {' and '.join(map(str, made))}: {size / 1e6:.0f} MB"))
 
 
-def _show(selection: Selection) -> None:
+def _show(selection: Selection, *, is_asked_for: bool) -> None:
     sizes = {name: file.path.stat().st_size for name, file in selection.files.items()}
     for name, size in sizes.items():
         is_saved = Use.WRITE in selection.files[name].uses
         note = "  (the program also writes it, so players start with your copy)" if is_saved else ""
         print(f"{size:>13,}  {harmless(name)}{note}")
-    print(f"{sum(sizes.values()):>13,}  bytes in {counted(len(sizes), 'file')}")
+    if sizes or is_asked_for:
+        print(f"{sum(sizes.values()):>13,}  bytes in {counted(len(sizes), 'file')}")
     for warning in selection.warnings:
         warn(warning)
