@@ -38,9 +38,11 @@ class FontFile:
     def __init__(self, data: bytes, weight: int) -> None:
         self._font = font = TTFont(io.BytesIO(data), fontNumber=0, lazy=True)
         self._scale = OUTLINE_EM / font["head"].unitsPerEm
-        varies = "fvar" in font and any(axis.axisTag == "wght" for axis in font["fvar"].axes)
-        self.weight: int = weight if varies else getattr(font.get("OS/2"), "usWeightClass", 400)
+        defaults = {axis.axisTag: axis.defaultValue for axis in font["fvar"].axes} if "fvar" in font else {}
+        self.weight: int = weight if "wght" in defaults else getattr(font.get("OS/2"), "usWeightClass", 400)
         self.asked_weight = weight
+        # The default weight is what the file holds, and varying it would take most of the time.
+        varies = defaults.get("wght", weight) != weight
         self._glyphs = font.getGlyphSet(location={"wght": weight} if varies else None)
         self._letters = font.getBestCmap() or {}
         self._symbols = font["cmap"].getBestCmap([(3, 0)]) or {}  # Many display fonts have only this map.
