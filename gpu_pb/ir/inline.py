@@ -28,15 +28,21 @@ class _Callee:
     def __init__(self, function: ir.Function) -> None:
         self.function = function
         self.body = function.body if function.original_body is None else function.original_body
-        statements = ir.walk(self.body)
-        self.evaluated = ir.evaluated(statements)
-        self.size = len(statements) + len(self.evaluated)
-        self.calls = {each.function for each in statements if type(each) is ir.Call}
-        # Beside a loop the cost of a call is small, and a function that never returns is never hot.
-        self.inlinable = (
-            self.size <= _SMALL_IN_LOOP
-            and not any(isinstance(each, (ir.Loop, ir.Dispatch, ir.CallHost)) for each in statements)
+        self._statements = ir.walk(self.body)
+        self.calls = {each.function for each in self._statements if type(each) is ir.Call}
+
+    @cached_property
+    def size(self) -> int:
+        return len(self._statements) + len(ir.evaluated(self._statements))
+
+    @cached_property
+    def inlinable(self) -> bool:
+        """Beside a loop the cost of a call is small, and a function that never returns is never hot."""
+        return (
+            len(self._statements) <= _SMALL_IN_LOOP
+            and not any(isinstance(each, (ir.Loop, ir.Dispatch, ir.CallHost)) for each in self._statements)
             and ir.Unreachable() not in self.body
+            and self.size <= _SMALL_IN_LOOP
         )
 
     @cached_property
@@ -53,17 +59,28 @@ class _Callee:
                     )
         return None
 
+    @property
+    def may_be_copied(self) -> bool:
+        return self.inlinable or self.guarded is not None
+
     @cached_property
     def writes(self) -> Counter[ir.Local]:
-        return Counter(local for statement in ir.walk(self.body) for local in statement.outputs())
+        return Counter(local for statement in self._statements for local in statement.outputs())
 
     @cached_property
     def variables(self) -> list[ir.Local]:
         """The locals that must be 0 when its body starts."""
         read = dict.fromkeys(
-            each for each in self.evaluated + self.function.results if isinstance(each, ir.Local)
+            each
+            for each in ir.evaluated(self._statements) + self.function.results
+            if isinstance(each, ir.Local)
         )
         return [each for each in read if not each.scratch and each not in self.function.parameters]
+
+
+def may_be_inlined(function: ir.Function) -> bool:
+    """Whether a caller might copy any of it."""
+    return _Callee(function).may_be_copied
 
 
 def _is_early_exit(end: ir.Label, statement: ir.Statement) -> bool:
@@ -85,6 +102,8 @@ def inline(
     for function in ir.reachable(*roots, among=lambda function: function.original_body is None):
         original = callees(function)
         function.original_body = function.body
+        if not any(callees(each).may_be_copied for each in original.calls):
+            continue
         if original.inlinable:
             function.body = Rewriter().body(function.body)
         caller = _Caller(callees, constant_memory, _GROWTH + original.size)

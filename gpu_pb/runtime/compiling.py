@@ -111,7 +111,7 @@ def _executable(engine: str, module: ir.Module, encoded: Encoded) -> Executable:
     if engine == "web":
         add_pauses(module)
     kind = Native if engine == "native" else Portable
-    return kind(encode_module(module, {} if engine == "web" else encoded), stack_bytes(module.is_recursive))
+    return kind(encode_module(module, encoded), stack_bytes(module.is_recursive))
 
 
 def run_constant(module: ir.Module, image: Image, type_: Type) -> int | float | bytes:

@@ -9,6 +9,8 @@ from gpu_pb.base.cache import CacheEntry, installation
 from gpu_pb.checker import symbols
 from gpu_pb.checker.program import CheckedProgram
 from gpu_pb.engines.wasm import Encoded, encode_function
+from gpu_pb.ir import nodes as ir
+from gpu_pb.ir.inline import may_be_inlined
 from gpu_pb.lowering.linker import ModuleLinker
 from gpu_pb.lowering.prelude import ROOTS, Prelude, empty_prelude
 from gpu_pb.runtime.program import Options
@@ -23,7 +25,7 @@ _unpickled_once = lru_cache(maxsize=2)(pickle.loads)
 
 
 def start_from_prelude(linker: ModuleLinker, program: CheckedProgram, options: Options) -> Encoded:
-    """Gives the WebAssembly of the prelude's functions."""
+    """Gives the functions that it holds as WebAssembly."""
     layers: list[Sequence[str]] = [ROOTS]
     if options.debug != "off":
         # It is compiled again after each edit, and few edits change which commands a program uses.
@@ -40,16 +42,27 @@ def _start_from(
     if not layers:
         linker.start_from(empty_prelude(library, page))
         return {}
-    setting = library.name, options.max_memory_mb, options.inline, options.debug != "off", page
+    # The interpreter runs the IR, as a debugger's expressions do, and a page's build adds pauses to it.
+    needs_ir = options.engine in ("interpreter", "web") or options.debug == "stops"
+    setting = library.name, options.max_memory_mb, options.inline, options.debug != "off", page, needs_ir
     entry = CacheEntry("preludes", installation(), repr((setting, layers)).encode())
     if pickled := entry.read():
-        # A page's build adds pauses to the functions, so it cannot share them.
+        # Pauses are added in place, so a page's build needs functions of its own.
         stored: _Stored = pickle.loads(pickled) if options.engine == "web" else _unpickled_once(pickled)
         linker.start_from(stored.prelude.copy())
         return stored.encoded
-    earlier = _start_from(layers[:-1], linker, program, options)
+    encoded = dict(_start_from(layers[:-1], linker, program, options))
     prelude = linker.extend_prelude(layers[-1])
-    functions = [callee.code for callee in prelude.functions.values()]
-    encoded = {each: earlier.get(each) or encode_function(each) for each in functions}
+    for function in () if needs_ir else [callee.code for callee in prelude.functions.values()]:
+        if function not in encoded:
+            encoded[function] = encode_function(function)
+            _drop_ir(function)
     entry.write(pickle.dumps(_Stored(prelude, encoded)))
     return encoded
+
+
+def _drop_ir(function: ir.Function) -> None:
+    """IR is slow to store and to load, so all that is left of it is what a caller may copy."""
+    function.body = [ir.CallHost("anything")]
+    if function.original_body is not None and not may_be_inlined(function):
+        function.original_body = function.body

@@ -2,8 +2,10 @@
 
 import pytest
 
+from gpu_pb.library import standard_library
 from gpu_pb.lowering import functions
-from gpu_pb.runtime import compiling
+from gpu_pb.runtime import build, compiling
+from gpu_pb.syntax.project import project_from_text
 from tests.support import error_of, printed
 
 
@@ -74,3 +76,16 @@ def test_a_new_program_does_not_compile_the_common_library_again(monkeypatch, tm
     lowered.clear()
     assert printed("Print Sqrt(4.0)") == ["2.0"]
     assert lowered == ["Sqrt"]
+
+
+def test_programs_that_share_a_prelude_in_memory_do_not_change_it(monkeypatch, tmp_path):
+    monkeypatch.setenv("GPU_PB_CACHE", str(tmp_path))
+
+    def wasm(source, engine):
+        return build(project_from_text(source), standard_library(), engine).executable.wasm
+
+    source = 'For n = 1 To 9 : Print Left$("abc", n) : Next'
+    before = wasm(source, "portable"), wasm(source, "web")
+    for engine in ("portable", "web"):
+        wasm('Dim A$(9) : Print Upper$("other") + Str$(Rnd(9))', engine)
+    assert (wasm(source, "portable"), wasm(source, "web")) == before
