@@ -17,6 +17,7 @@ _DEFINITION = re.compile(
     r"^(?P<doc>(?:;;.*\n)*)(?P<export>Export )?(?P<kind>Function|Type|Constant|Global) +(?P<name>\w+[#$]?)",
     re.MULTILINE,
 )
+_DOC_MARK = re.compile(r"^;; ?", re.MULTILINE)
 
 
 @dataclass(eq=False)
@@ -48,15 +49,16 @@ def index(folder: Path, paths: Iterable[Path]) -> dict[str, dict[str, list[Defin
     found: dict[str, dict[str, list[Definition]]] = defaultdict(lambda: defaultdict(list))
     for path in paths:
         file, text = path.relative_to(folder).as_posix(), path.read_text(encoding="utf-8")
+        name, chapter = path.name, path.stem
         matches = list(_DEFINITION.finditer(text))
         line, position = 1, 0
         for match, end in zip(matches, [*(each.start() for each in matches[1:]), len(text)], strict=False):
             line += text.count("\n", position, match.start("kind"))
             position = match.start("kind")
-            doc = re.sub(r"(?m)^;; ?", "", match["doc"]).strip()
-            source = Source(path.name, text[position:end], first_line=line)
+            doc = _DOC_MARK.sub("", match["doc"]).strip()
+            source = Source(name, text[position:end], first_line=line)
             found[match["kind"]][match["name"].lower()].append(
-                Definition(match["name"], file, path.stem, doc, bool(doc or match["export"]), source)
+                Definition(match["name"], file, chapter, doc, bool(doc or match["export"]), source)
             )
     return found
 

@@ -1,5 +1,7 @@
 """Making expressions, with what is constant folded on the way."""
 
+from functools import lru_cache
+
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.kinds import CELL_KINDS, Cell, Kind
 from gpu_pb.ir.operations import OPERATIONS
@@ -8,7 +10,9 @@ _KEPT_BY_ZERO = frozenset({"i32.add", "i32.sub", "i32.or", "i32.xor", "i32.shl",
 _DIVISIONS = ("div_s", "rem_s")
 
 
+@lru_cache(maxsize=1 << 12)
 def integer(value: int) -> ir.Const:
+    """The node is shared, so a constant that is filled in later must be made with `ir.Const`."""
     return ir.Const("i32", value)
 
 
@@ -17,13 +21,19 @@ def zero(kind: Kind) -> ir.Const:
 
 
 def op(name: str, *operands: ir.Expression | int) -> ir.Expression:
-    given = tuple([ir.Const("i32", each) if isinstance(each, int) else each for each in operands])
-    if type(last := given[-1]) is ir.Const and (folded := _folded(name, given, last.value)):
-        return folded
-    return ir.Op(given[0].kind if name == "select" else OPERATIONS[name].result, name, given)
+    given: tuple[ir.Expression, ...] = ()
+    for each in operands:
+        given += (integer(each) if isinstance(each, int) else each,)
+    return folded(name, given)
 
 
-def _folded(name: str, given: tuple[ir.Expression, ...], last: int | float) -> ir.Expression | None:
+def folded(name: str, operands: tuple[ir.Expression, ...]) -> ir.Expression:
+    if type(last := operands[-1]) is ir.Const and (simpler := _simpler(name, operands, last.value)):
+        return simpler
+    return ir.Op(operands[0].kind if name == "select" else OPERATIONS[name].result, name, operands)
+
+
+def _simpler(name: str, given: tuple[ir.Expression, ...], last: int | float) -> ir.Expression | None:
     if name == "select":
         return given[0] if last else given[1]
     if type(given[0]) is ir.Const:
@@ -31,7 +41,8 @@ def _folded(name: str, given: tuple[ir.Expression, ...], last: int | float) -> i
         if last in (0, -1) and name.endswith(_DIVISIONS):
             return None
         operation = OPERATIONS[name]
-        return ir.Const(operation.result, operation.compute(*(given[0].value, last)[: len(given)]))
+        value = operation.compute(given[0].value, last) if len(given) == 2 else operation.compute(last)
+        return integer(value) if operation.result == "i32" else ir.Const(operation.result, value)
     if (last == 0 and name in _KEPT_BY_ZERO) or (last == 1 and name == "i32.mul"):
         return given[0]
     return is_zero(given[0]) if last == 0 and name == "i32.eq" else None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gpu_pb.ir import nodes as ir
-from gpu_pb.ir.build import load, op, store
+from gpu_pb.ir.build import folded, load, store
 
 
 class Rewriter:
@@ -20,8 +20,11 @@ class Rewriter:
         if type(expression) is ir.Local:
             return self.read(expression)
         if type(expression) is ir.Op:
-            return op(expression.name, *map(self.expression, expression.operands))
-        if type(expression) is ir.Load and not isinstance(expression.address, ir.Const):
+            operands: tuple[ir.Expression, ...] = ()
+            for operand in expression.operands:
+                operands += (self.expression(operand),)
+            return folded(expression.name, operands)
+        if type(expression) is ir.Load and type(expression.address) is not ir.Const:
             return ir.Load(expression.kind, expression.cell, *self.address(expression))
         return expression
 
@@ -32,37 +35,36 @@ class Rewriter:
         copy: list[ir.Statement] = []
         for statement in body:
             copy += self.statement(statement)
-            if copy and isinstance(copy[-1], (ir.Jump, ir.Unreachable)):
+            if copy and type(copy[-1]) in (ir.Jump, ir.Unreachable):
                 break
         return copy
 
     def statement(self, old: ir.Statement) -> list[ir.Statement]:
         expression = self.expression
-        match old:
-            case ir.Set():
-                return [ir.Set(self.written(old.local), expression(old.value))]
-            case ir.If():
-                condition = expression(old.condition)
-                if isinstance(condition, ir.Const):
-                    return self.body(old.then if condition.value else old.otherwise)
-                return [ir.If(condition, self.body(old.then), self.body(old.otherwise), old.rare)]
-            case ir.Store():
-                return [ir.Store(old.cell, *self.address(old), expression(old.value))]
-            case ir.Call():
-                arguments = list(map(expression, old.arguments))
-                return [ir.Call(old.function, arguments, list(map(self.written, old.results)))]
-            case ir.Jump():
-                return [ir.Jump(self.label(old.label))]
-            case ir.CountedLoop():
-                count = map(expression, (old.counter, old.first, old.last, old.step))
-                return [ir.CountedLoop(self.label(old.label), self.body(old.body), *count)]
-            case ir.Labelled():
-                return [type(old)(self.label(old.label), self.body(old.body))]
-            case ir.Bulk():
-                return [ir.Bulk(old.action, *map(expression, old.inputs()))]
-            case ir.Dispatch():
-                cases = [(self.label(label), self.body(body)) for label, body in old.cases]
-                return [ir.Dispatch(self.label(old.label), self.written(old.state), old.first, cases)]
+        if type(old) is ir.Set:
+            return [ir.Set(self.written(old.local), expression(old.value))]
+        if type(old) is ir.If:
+            condition = expression(old.condition)
+            if type(condition) is ir.Const:
+                return self.body(old.then if condition.value else old.otherwise)
+            return [ir.If(condition, self.body(old.then), self.body(old.otherwise), old.rare)]
+        if type(old) is ir.Store:
+            return [ir.Store(old.cell, *self.address(old), expression(old.value))]
+        if type(old) is ir.Call:
+            arguments = list(map(expression, old.arguments))
+            return [ir.Call(old.function, arguments, list(map(self.written, old.results)))]
+        if type(old) is ir.Jump:
+            return [ir.Jump(self.label(old.label))]
+        if type(old) is ir.CountedLoop:
+            count = map(expression, (old.counter, old.first, old.last, old.step))
+            return [ir.CountedLoop(self.label(old.label), self.body(old.body), *count)]
+        if isinstance(old, ir.Labelled):
+            return [type(old)(self.label(old.label), self.body(old.body))]
+        if type(old) is ir.Bulk:
+            return [ir.Bulk(old.action, *map(expression, old.inputs()))]
+        if type(old) is ir.Dispatch:
+            cases = [(self.label(label), self.body(body)) for label, body in old.cases]
+            return [ir.Dispatch(self.label(old.label), self.written(old.state), old.first, cases)]
         return [old]
 
 

@@ -31,6 +31,8 @@ def unrolled(loop: ir.Loop) -> list[ir.Statement] | None:
         return None
     if len(counts) * ir.size(one_pass) > _WRITTEN_OUT or counter in ir.written_in(one_pass):
         return None
+    if isinstance(block := one_pass[0], ir.Block) and block.label not in ir.jumps_out_of(block.body):
+        one_pass = block.body
     code: list[ir.Statement] = []
     for count in counts:
         code += _CountedPass(one_pass, counter, count).body(one_pass)

@@ -68,7 +68,7 @@ class DebugHooks:
         # A place for the value of a watch expression.
         self.result_address = statics.reserve(8)
         # `finish` fills in the next three. The first is the address of a word for each stop point.
-        self.thresholds = integer(0)
+        self.thresholds = ir.Const("i32", 0)
         self.globals: list[Storable] = []
         self.static_addresses: dict[Storable, int] = {}
         self._statics = statics

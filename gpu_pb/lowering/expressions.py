@@ -87,6 +87,8 @@ class Expressions:
         return self.out.call_helper("AppendString", head, tail)
 
     def _literal(self, node: typed.Literal) -> ir.Expression:
+        if node.type is types.INTEGER:
+            return integer(node.value)
         if isinstance(node.value, (str, bytes)):
             return self.out.text(node.value)
         return ir.Const(types.kind_of(node.type), node.value)

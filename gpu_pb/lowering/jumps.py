@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from gpu_pb.checker import symbols, typed
 from gpu_pb.ir import nodes as ir
-from gpu_pb.ir.build import add, integer, is_zero, load, op, store
+from gpu_pb.ir.build import add, is_zero, load, op, store
 from gpu_pb.lowering import layout
 from gpu_pb.lowering.expressions import Expressions
 from gpu_pb.lowering.gosub_copies import GosubCopies
@@ -50,7 +50,7 @@ class Jumps:
         """`lower_block` lowers the copy of a Gosub routine."""
         out = self._out
         selector = out.copy(self._lower.value(node.selector)) if node.selector else None
-        return_case, end, comes_back = integer(0), ir.Label(), False
+        return_case, end, comes_back = ir.Const("i32", 0), ir.Label(), False
         with out.branch() as choices:
             for number, (name, label) in enumerate(node.targets):
                 with out.when(op("i32.eq", selector, number)) if selector else nullcontext():

@@ -8,7 +8,7 @@ from gpu_pb.checker.program import CheckedProgram
 
 def searched_arrays(program: CheckedProgram) -> set[symbols.Aggregate]:
     """Those that it is called on, and those that a parameter may make the same as one of them."""
-    if not any(map(_is_search, program.uses.values())):
+    if not any(map(_is_search, set(program.uses.values()))):
         return set()
     bodies = [program.main, *(function.body for function in program.functions)]
     found = [each for body in bodies for each in _expressions_in(body.statements)]

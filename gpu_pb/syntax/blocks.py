@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 from gpu_pb.base import limits
 from gpu_pb.base.errors import Diagnostic, ProgramError
 from gpu_pb.syntax import tree
-from gpu_pb.syntax.expressions import ExpressionParser, PastLimit
+from gpu_pb.syntax.expressions import STATEMENT_ENDS, ExpressionParser, PastLimit
 from gpu_pb.syntax.lexer import Token, tokenize
 from gpu_pb.syntax.parse_cache import KeptSource, Parsed
 from gpu_pb.syntax.source import Source
@@ -127,13 +127,14 @@ class BlockParser(ExpressionParser, ABC):
         body: list[tree.Statement] = []
         while True:
             token = self.tokens[self.position]
-            if token.kind == ":" or (token.kind == "newline" and not one_line):
+            kind = token.kind
+            if kind == ":" or (kind == "newline" and not one_line):
                 self.position += 1
-            elif token.kind in ("newline", "eof") or (token.kind != "name" and self._ends_block(token)):
+            elif kind in ("newline", "eof") or (kind != "name" and self._ends_block(kind)):
                 return body
-            elif token.kind[0] == "#" and not self._is_debug_statement(token):
+            elif kind[0] == "#" and not self._is_debug_statement(token):
                 body += self.guarded(self._directive) or []
-            elif token.kind in _OPENERS:
+            elif kind in _OPENERS:
                 self._stray(token)
             elif statement := self.guarded(self._whole_statement):
                 body.append(statement)
@@ -169,10 +170,10 @@ class BlockParser(ExpressionParser, ABC):
                     return True
         return False
 
-    def _ends_block(self, token: Token) -> bool:
-        if token.kind in ("function", "psub"):
+    def _ends_block(self, kind: str) -> bool:
+        if kind in ("function", "psub"):
             return bool(self._awaited)
-        return token.kind in _OPENERS and any(token.kind in closers for closers in self._awaited)
+        return kind in _OPENERS and any(kind in closers for closers in reversed(self._awaited))
 
     def _whole_statement(self) -> tree.Statement | None:
         errors_before, start = self._error_count, self.tokens[self.position]
@@ -180,7 +181,8 @@ class BlockParser(ExpressionParser, ABC):
         if statement:
             statement.start, statement.end = start, self.tokens[self.position - 1]
             self.function.statements.append(statement)
-        if not (self.at_statement_end() or self.token.kind in _OPENERS or self._error_count > errors_before):
+        following = self.tokens[self.position].kind
+        if not (following in STATEMENT_ENDS or following in _OPENERS or self._error_count > errors_before):
             raise self.unexpected("the end of the statement")
         return statement
 

@@ -125,7 +125,8 @@ class ExpressionParser:
             case "integer" | "float" | "string":
                 if not token.text.isascii():
                     self.non_ascii_strings.append(token)
-                return tree.Literal(token, _literal_value(self.take()))
+                self.position += 1
+                return tree.Literal(token, _literal_value(token))
             case "name" | "*":
                 return self.place()
             case "(":

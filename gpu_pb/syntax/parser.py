@@ -42,13 +42,12 @@ def _start_of(source: Source) -> Token:
 
 class _Parser(BlockParser):
     def statement(self) -> tree.Statement | None:
-        if self.token.kind in ("name", "*"):
+        token = self.tokens[self.position]
+        if token.kind in ("name", "*"):
             return self._named_statement()
-        if is_word(self.token) and self.peek().kind == "=":
-            raise ProgramError.at(
-                self.token.location, f"{self.token.text} is a keyword, so it cannot be a variable"
-            )
-        token = self.take()
+        self.position += 1
+        if self.tokens[self.position].kind == "=" and is_word(token):
+            raise ProgramError.at(token.location, f"{token.text} is a keyword, so it cannot be a variable")
         match token.kind:
             case "if":
                 return self._if(token)
@@ -117,19 +116,23 @@ class _Parser(BlockParser):
         if token.key == "linkdll":
             return self._link_dll()
         end = self._after_place(self.position)
-        kinds = [each.kind for each in self.tokens[end : end + 3]]
-        if kinds[0] in _UPDATES:
+        after = self.tokens[end].kind
+        if after in _UPDATES:
             target, operator = self.place(), self.take()
             return tree.Update(operator, target, operator.kind[0], self.expression())
-        if kinds[:2] in (["+", "+"], ["-", "-"]) and kinds[2] in STATEMENT_ENDS:
+        if (
+            after in ("+", "-")
+            and self.tokens[end + 1].kind == after
+            and self.tokens[end + 2].kind in STATEMENT_ENDS
+        ):
             target, operator, _ = self.place(), self.take(), self.take()
             return tree.Update(operator, target, operator.kind, tree.Literal(operator, 1))
-        if token.kind == "*" or following.kind == "." or self._is_assignment(end):
+        if after == "=" or token.kind == "*" or following.kind == "." or self._is_assignment(end):
             targets = self.separated(self.place)
             return tree.Assign(self.expect("=", "'='"), targets, self.separated(self.expression))
         self.take()
         # In `Dot (a+b),c` the bracket belongs to the first argument.
-        if following.kind == "(" and kinds[0] in STATEMENT_ENDS:
+        if following.kind == "(" and after in STATEMENT_ENDS:
             return tree.Call(token, self.bracketed(self.expression))
         return tree.Call(token, self.operands())
 

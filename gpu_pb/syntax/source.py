@@ -11,7 +11,7 @@ from gpu_pb.base import limits
 from gpu_pb.base.code_pages import WESTERN, CodePage, in_some_page
 from gpu_pb.base.errors import Location, UsageError
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END = re.compile(r"\r\n?")
 _INVALID_BYTE = re.compile("[\udc80-\udcff]")
 # Pictures, sounds, archives and programs all have a zero character this near their start.
 _HEAD_BYTES = 1000
