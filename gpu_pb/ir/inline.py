@@ -172,7 +172,7 @@ class _Copy(Rewriter):
         self._labels: dict[ir.Label, ir.Label] = defaultdict(ir.Label)
         self.statements: list[ir.Statement] = []
         for parameter, argument in zip(call.function.parameters, call.arguments, strict=True):
-            if isinstance(argument, ir.Const | ir.Local) and not callee.writes[parameter]:
+            if isinstance(argument, (ir.Const, ir.Local)) and not callee.writes[parameter]:
                 self._known[parameter] = argument
             else:
                 self.statements.append(ir.Set(self.written(parameter), argument))
@@ -180,8 +180,8 @@ class _Copy(Rewriter):
         self.statements += self.body(callee.body)
         self.statements += map(ir.Set, call.results, map(self.read, call.function.results))
 
-    def expression(self, expression: ir.Expression) -> ir.Expression:
-        new = super().expression(expression)
+    def load(self, old: ir.Load) -> ir.Expression:
+        new = super().load(old)
         if type(new) is ir.Load and (address := ir.fixed_address(new)):
             return self._constant_memory(address, new.cell) or new
         return new

@@ -308,7 +308,7 @@ def map_innermost_loops(
 
 def fixed_address(node: Statement | Expression) -> int:
     """Where a load or store goes, if that is a constant. Otherwise 0."""
-    if isinstance(node, Load | Store) and isinstance(node.address, Const):
+    if isinstance(node, (Load, Store)) and type(node.address) is Const:
         return int(node.address.value) + node.offset
     return 0
 

@@ -45,8 +45,8 @@ class _Promoter(Rewriter):
     def stores(self) -> list[ir.Statement]:
         return [store(address, local) for address, local in self._changed.items()]
 
-    def expression(self, expression: ir.Expression) -> ir.Expression:
-        return self._locals.get(ir.fixed_address(expression)) or super().expression(expression)
+    def load(self, old: ir.Load) -> ir.Expression:
+        return self._locals.get(ir.fixed_address(old)) or super().load(old)
 
     def statement(self, old: ir.Statement) -> list[ir.Statement]:
         if isinstance(old, ir.Store) and (local := self._locals.get(ir.fixed_address(old))):

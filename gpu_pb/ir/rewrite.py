@@ -24,9 +24,10 @@ class Rewriter:
             for operand in expression.operands:
                 operands += (self.expression(operand),)
             return folded(expression.name, operands)
-        if type(expression) is ir.Load and type(expression.address) is not ir.Const:
-            return ir.Load(expression.kind, expression.cell, *self.address(expression))
-        return expression
+        return self.load(expression) if type(expression) is ir.Load else expression
+
+    def load(self, old: ir.Load) -> ir.Expression:
+        return old if type(old.address) is ir.Const else ir.Load(old.kind, old.cell, *self.address(old))
 
     def address(self, access: ir.Load | ir.Store) -> tuple[ir.Expression, int]:
         return self.expression(access.address), access.offset
