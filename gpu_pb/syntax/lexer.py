@@ -45,8 +45,9 @@ _PATTERNS = {
     "symbol": r"[-+*/<>!=]= | <> | >< | =[<>] | << | >> | [-+*/^()=<>,:.&|]",
     "invalid": r'"[^\n]* | .',
 }
+_SPACES = " \t\f\v\u200b\ufeff\x1a"
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL
-_SPACE_AND_TOKEN = re.compile(rf"([ \t\f\v\u200b\ufeff\x1a]*+) ({' | '.join(_PATTERNS.values())})", _FLAGS)
+_SPACE_AND_TOKEN = re.compile(rf"[{_SPACES}]*+ (?: {' | '.join(_PATTERNS.values())})", _FLAGS)
 _KIND = re.compile(" | ".join(f"(?P<{kind}> {pattern})" for kind, pattern in _PATTERNS.items()), _FLAGS)
 
 
@@ -83,21 +84,26 @@ def tokenize(source: Source) -> list[Token]:
     lines = [Line(source.name, *each) for each in enumerate(source.text.split("\n"), source.first_line)]
     row, line, column = 0, lines[0], 1
     tokens: list[Token] = []
-    for space, text in _SPACE_AND_TOKEN.findall(source.text):
-        column += len(space)
-        kind, key = _kind_and_key(text)
+    for kind, text, key, spaces, width in map(_described, _SPACE_AND_TOKEN.findall(source.text)):
         if kind != "skip":
-            tokens.append(Token(kind, text, key, line, column))
-        if "\n" in text:
+            tokens.append(Token(kind, text, key, line, column + spaces))
+        if "\n" not in text:
+            column += width
+        else:
             row += text.count("\n")
             line, column = lines[row], len(text) - text.rindex("\n")
-        else:
-            column += len(text)
     tokens.append(Token("eof", "", "", tokens[-1].line, tokens[-1].column))
     return tokens
 
 
 @lru_cache(maxsize=1 << 14)
+def _described(spaced: str) -> tuple[str, str, str, int, int]:
+    """A token's kind, text and key, how many spaces stand before it, and its width with those."""
+    text = spaced.lstrip(_SPACES)
+    kind, key = _kind_and_key(text)
+    return kind, text, key, len(spaced) - len(text), len(spaced)
+
+
 def _kind_and_key(text: str) -> tuple[str, str]:
     match, key = _KIND.match(text), text.lower()
     assert match and match.lastgroup
