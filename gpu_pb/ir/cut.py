@@ -4,10 +4,9 @@ Locals that outlive a piece are kept in a frame in memory. A piece that calls no
 of its own while it runs, so inner loops stay fast.
 """
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import integer, load, op, store
@@ -27,7 +26,7 @@ def cut(function: ir.Function, frame_code: FrameCode, budget: int) -> None:
         return
     cutter = _Cutter(function.name, budget)
     body = [cutter.in_groups(each) if isinstance(each, ir.Dispatch) else each for each in function.body]
-    used = {function: _locals(cutter.shrunk(body))} | cutter.pieces
+    used = {function: _locals(body, cutter.shrink(body))} | cutter.pieces
     offsets = _frame_layout(function, used)
     for piece in cutter.pieces:
         if piece in cutter.callers:
@@ -44,13 +43,6 @@ def cut(function: ir.Function, frame_code: FrameCode, budget: int) -> None:
     ]
 
 
-class _Run(NamedTuple):
-    """Some statements, and all the nodes in them."""
-
-    statements: list[ir.Statement]
-    nodes: _Nodes
-
-
 class _Cutter:
     def __init__(self, name: str, budget: int) -> None:
         self.name = name
@@ -62,27 +54,33 @@ class _Cutter:
         self.callers: set[ir.Function] = set()
 
     def in_groups(self, dispatch: ir.Dispatch) -> ir.Statement:
-        """A loop over several small dispatches, each of which is a piece."""
-        numbers = {label: number for number, (label, _) in enumerate(dispatch.cases, dispatch.first)}
+        """A loop over several small dispatches. Unless they fit the budget together, each is a piece.
 
-        groups: list[ir.Statement] = []
+        No piece holds just some of them: a jump between two would leave it, and lose its scratch locals.
+        """
+        numbers = {label: number for number, (label, _) in enumerate(dispatch.cases, dispatch.first)}
+        groups: list[tuple[ir.If, _Nodes]] = []
         for start in range(0, len(dispatch.cases), _CASES_TOGETHER):
             cases = dispatch.cases[start : start + _CASES_TOGETHER]
             group = range(dispatch.first + start, dispatch.first + start + len(cases))
             fall_through = ir.Set(dispatch.state, integer(group.stop))
             body = [ir.Dispatch(ir.Label(), dispatch.state, group.start, cases), fall_through]
             _redirect(body, dispatch, numbers, group)
-            call = self._moved_out(self.shrunk(body)).statements
-            groups.append(ir.If(op("i32.lt_s", dispatch.state, group.stop), call))
-        return ir.Loop(dispatch.label, groups)
+            groups.append((ir.If(op("i32.lt_s", dispatch.state, group.stop), body), self.shrink(body)))
+        loop = ir.Loop(dispatch.label, [choice for choice, _ in groups])
+        if not ir.fits(loop.body, self.budget):
+            for choice, nodes in groups:
+                choice.then = self._moved_out(choice.then, nodes)
+        return loop
 
-    def shrunk(self, body: list[ir.Statement]) -> _Run:
+    def shrink(self, body: list[ir.Statement]) -> _Nodes:
+        """Moves statements out until `body` fits the budget or stops shrinking. Gives the nodes left."""
         nodes: _Nodes = []
         self._shrink(body, self.budget, nodes)
-        return _Run(body, nodes)
+        return nodes
 
     def _shrink(self, body: list[ir.Statement], budget: int, nodes: _Nodes) -> None:
-        """Moves statements out until `body` fits or stops shrinking. Adds what is left to `nodes`."""
+        # Where each statement's nodes start.
         starts = []
         for statement in body:
             starts.append(len(nodes))
@@ -93,15 +91,14 @@ class _Cutter:
                 self._shrink_bodies(statement.bodies(), nodes)
         if (size := len(nodes) - starts[0]) <= budget:
             return
-        spans = pairwise([*starts, len(nodes)])
-        runs = [_Run([each], nodes[start:end]) for each, (start, end) in zip(body, spans, strict=True)]
-        while size > budget:
-            runs = [self._moved_out(run) for run in self._gathered(runs)]
-            before, size = size, sum(len(run.nodes) for run in runs)
-            if size >= before:
-                break
-        body[:] = [statement for run in runs for statement in run.statements]
-        nodes[starts[0] :] = [node for run in runs for node in run.nodes]
+        starts.append(len(nodes))
+        runs = [
+            (body[first:end], nodes[starts[first] : starts[end]]) for first, end in _runs(starts, self.budget)
+        ]
+        body[:] = [each for run in runs for each in self._moved_out(*run)]
+        del nodes[starts[0] :]
+        left = ir.size(body)
+        self._shrink(body, budget if left < size else left, nodes)
 
     def _shrink_bodies(self, bodies: Sequence[list[ir.Statement]], nodes: _Nodes) -> None:
         """Where they are too large together, each gets a share of the budget."""
@@ -113,35 +110,33 @@ class _Cutter:
             for body in filter(None, bodies):
                 self._shrink(body, self.budget // len(bodies) + 1, nodes)
 
-    def _gathered(self, runs: list[_Run]) -> list[_Run]:
-        gathered: list[_Run] = []
-        for run in runs:
-            if not gathered or len(gathered[-1].nodes) + len(run.nodes) > self.budget:
-                gathered.append(_Run([], []))
-            gathered[-1].statements.extend(run.statements)
-            gathered[-1].nodes.extend(run.nodes)
-        return gathered
-
-    def _moved_out(self, run: _Run) -> _Run:
+    def _moved_out(self, run: list[ir.Statement], nodes: _Nodes) -> list[ir.Statement]:
         """The call of a new piece. A jump out of it becomes a numbered result, and the caller jumps."""
         exit_code, end, taken = ir.Local("i32"), ir.Label(), ir.Local("i32", scratch=True)
-        statements = [each for each in run.nodes if isinstance(each, ir.Statement)]
+        statements = ir.walk(run)
         inside = {label for statement in statements if statement.has_bodies for label in _labels(statement)}
         exits = dict.fromkeys(
             each.label for each in statements if type(each) is ir.Jump and each.label not in inside
         )
-        body = run.statements
+        body = run
         for code, label in enumerate(exits, 1):
             body = [ir.Block(label, [*body, ir.Jump(end)]), ir.Set(exit_code, integer(code))]
         name = f"{self.name}, part {len(self.pieces) + 1}"
         piece = ir.Function(name, [self.frame], [exit_code], [ir.Block(end, body)])
         if any(type(each) is ir.Call and each.function in self.pieces for each in statements):
             self.callers.add(piece)
-        self.pieces[piece] = _locals(run)
-        call: list[ir.Statement] = [ir.Call(piece, [self.frame], [taken])]
-        call += [ir.If(op("i32.eq", taken, code), [ir.Jump(label)]) for code, label in enumerate(exits, 1)]
-        statements = ir.walk(call)
-        return _Run(call, [*statements, *ir.evaluated(statements)])
+        self.pieces[piece] = _locals(run, nodes)
+        jumps = [ir.If(op("i32.eq", taken, code), [ir.Jump(label)]) for code, label in enumerate(exits, 1)]
+        return [ir.Call(piece, [self.frame], [taken]), *jumps]
+
+
+def _runs(starts: list[int], budget: int) -> Iterator[tuple[int, int]]:
+    """Ranges of statements that fit the budget, or hold only one. `starts` ends with where the last ends."""
+    first = 0
+    while first < len(starts) - 1:
+        end = max(bisect_right(starts, starts[first] + budget) - 1, first + 1)
+        yield first, end
+        first = end
 
 
 def _labels(statement: ir.Statement) -> list[ir.Label]:
@@ -166,10 +161,10 @@ def _redirect(
     body[:] = redirected
 
 
-def _locals(run: _Run) -> dict[ir.Local, bool]:
+def _locals(body: list[ir.Statement], nodes: _Nodes) -> dict[ir.Local, bool]:
     """Each local that is used, and whether it is set."""
-    used = {each: False for each in run.nodes if type(each) is ir.Local}
-    return used | {each: True for statement in ir.walk(run.statements) for each in statement.outputs()}
+    used = {each: False for each in nodes if type(each) is ir.Local}
+    return used | {each: True for statement in ir.walk(body) for each in statement.outputs()}
 
 
 def _frame_layout(
