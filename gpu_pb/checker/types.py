@@ -140,7 +140,7 @@ class List:
     """Its value is the address of a `tList`, whose first word points to the current record."""
 
     element: Scalar | Record
-    size = 16
+    size = 20
 
     def __str__(self) -> str:
         return f"list of {self.element}"

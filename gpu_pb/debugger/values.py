@@ -251,7 +251,5 @@ class _List(Value):
         link_size = reader.info.library_record("tItem").size
         record = reader.library_field("tList", "first", self._address)
         while record:
-            # An item that was removed stays linked while a For Each is at it.
-            if reader.library_field("tItem", "layout", record - link_size):
-                yield record
+            yield record
             record = reader.library_field("tItem", "after", record - link_size)

@@ -2,7 +2,8 @@
 
 from gpu_pb.checker import typed, types
 from gpu_pb.ir import nodes as ir
-from gpu_pb.ir.build import integer, load, op, zero
+from gpu_pb.ir.build import integer, op, zero
+from gpu_pb.lowering.address_cache import CURRENT_ITEMS, cell_key
 from gpu_pb.lowering.expressions import Expressions
 
 
@@ -18,6 +19,9 @@ class Control:
 
     def enters(self) -> ir.Expression:
         return integer(1)
+
+    def start_pass(self) -> None:
+        """Emits what comes before the loop's body."""
 
     def goes_on(self, end: ir.Label) -> ir.Expression:
         """The test after each pass. Its code may also leave the loop by a jump to `end`."""
@@ -144,30 +148,31 @@ def _widened(value: ir.Expression) -> ir.Expression:
 
 
 class _ForEach(Control):
-    """For Each pins the item that it is at, and the one that was current, so that removing them is safe."""
-
     def __init__(self, lower: Expressions, loop: typed.ForEach) -> None:
         super().__init__(lower)
         out = lower.out
         self._list = lower.value(loop.items)
-        self._cursor, self._former = ir.Local("i32"), ir.Local("i32")
+        # The loop's `tCursor`, which is 0 unless it is running, and the item of this pass.
+        self._cursor, self._item = ir.Local("i32"), ir.Local("i32")
         # A Goto may have left this loop before, or may leave it now.
         self.finish()
         with out.branch() as at_exit:
             self.finish()
         out.before_epilogue(at_exit)
-        out.emit(ir.Set(self._former, load(self._list)))
-        out.call_helper("PinItem", self._former)
+        out.emit(ir.Set(self._cursor, out.call_helper("OpenCursor", self._list)))
 
     def enters(self) -> ir.Expression:
-        following = self._out.call_helper("AdvanceCursor", self._list, self._cursor, self._former)
-        self._out.emit(ir.Set(self._cursor, following))
-        return self._cursor
+        self._out.emit(ir.Set(self._item, self._out.call_helper("FollowingItem", self._cursor)))
+        return self._item
+
+    def start_pass(self) -> None:
+        self._out.call_helper("MoveCursor", self._list, self._cursor, self._item)
+        self._out.addresses.remember(cell_key(self._list, CURRENT_ITEMS), self._item)
 
     def goes_on(self, end: ir.Label) -> ir.Expression:
         return self.enters()
 
     def finish(self) -> None:
-        for pinned in (self._cursor, self._former):
-            self._out.call_helper("UnpinItem", self._list, pinned)
-            self._out.emit(ir.Set(pinned, integer(0)))
+        with self._out.when(self._cursor):
+            self._out.call_helper("CloseCursor", self._list, self._cursor, self._item)
+            self._out.emit(ir.Set(self._cursor, integer(0)))

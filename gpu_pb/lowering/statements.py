@@ -125,7 +125,9 @@ class Statements:
             out.addresses.start_loop()
             with out.branch() as repeated:
                 self._loops.append(loop)
-                one_pass = self._branch(node.body)
+                with out.branch() as one_pass:
+                    control.start_pass()
+                    self._block(node.body)
                 self._loops.pop()
                 out.emit(ir.Block(loop.next_pass, one_pass))
                 out.start_statement(node.syntax.at)
