@@ -35,7 +35,7 @@ _DATA_BETWEEN_LONG_GAPS = re.compile(rb"[^\0](?:\0{0,64}+[^\0]++)*+")
 
 
 class Code(NamedTuple):
-    """An encoded function. The positions of its calls and of its rare `if`s are in `instructions`."""
+    """An encoded function. The positions of its calls and of its rare branches are in `instructions`."""
 
     type: bytes
     locals: bytes
@@ -210,6 +210,9 @@ class _FunctionWriter:
 
     def _if(self, node: ir.If) -> None:
         code, first = self._code, node.then[0] if node.then else None
+        if node.rare and not node.otherwise and len(reasons := _alternatives(node.condition)) > 1:
+            self._if_any(reasons, node.then)
+            return
         self._value(node.condition)
         if type(first) is ir.Jump and not node.otherwise and first.label not in self._passed_cases:
             code += _BR_IF + self._distance(first.label)
@@ -221,6 +224,20 @@ class _FunctionWriter:
         if node.otherwise:
             code += _ELSE
             self._body(node.otherwise)
+        self._close()
+
+    def _if_any(self, rare_conditions: list[ir.Expression], then: list[ir.Statement]) -> None:
+        """A jump that is not taken costs less than making a truth value and combining it with the others."""
+        done, taken = ir.Label(), ir.Label()
+        self._open(_BLOCK, done)
+        self._open(_BLOCK, taken)
+        for condition in rare_conditions:
+            self._value(condition)
+            self._rare_branches.append(len(self._code))
+            self._code += _BR_IF + self._distance(taken)
+        self._code += _BR + self._distance(done)
+        self._close()
+        self._body(then)
         self._close()
 
     def _dispatch(self, node: ir.Dispatch) -> None:
@@ -248,6 +265,12 @@ class _FunctionWriter:
 
     def _distance(self, label: ir.Label) -> bytes:
         return _unsigned(self._depth - self._depths[label])
+
+
+def _alternatives(condition: ir.Expression) -> list[ir.Expression]:
+    if type(condition) is ir.Op and condition.name == "i32.or":
+        return [each for operand in condition.operands for each in _alternatives(operand)]
+    return [condition]
 
 
 @cache

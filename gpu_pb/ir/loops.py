@@ -4,6 +4,8 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 
 from gpu_pb.ir import nodes as ir
+from gpu_pb.ir.latch import copy_latch
+from gpu_pb.ir.pins import pin_values
 from gpu_pb.ir.promotion import with_variables_in_locals
 from gpu_pb.ir.spill import spill_around_rare_calls
 from gpu_pb.ir.unroll import unroll_partly, unrolled
@@ -40,7 +42,8 @@ class LoopOptimiser:
             if versions := versioned(loop, size, self._likely_values(before)):
                 code, loop = versions
                 self._budget -= size
-            self._budget -= unroll_partly(loop)
+            self._budget -= unroll_partly(loop) or copy_latch(loop)
+            loads += pin_values(loop)
         spill_around_rare_calls(loop, self.reserve)
         return [*loads, *code, *stores]
 

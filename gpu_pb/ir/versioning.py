@@ -39,7 +39,7 @@ def versioned(
     if not checks or ir.has_loop(one_pass.body):
         return None
     version = _ProvedPass(induction, checks, one_pass)
-    code = version.body([one_pass])
+    code = _with_stop_tests(loop, version.body([one_pass]))
     tests = [
         *_count_tests(loop, min(_MOST_PASSES, _MOST_WORK // size)),
         *_range_tests(loop, induction, checks),
@@ -113,24 +113,22 @@ def _counting(
 ) -> ir.Loop:
     """The proved loop. Its counter cannot wrap, so it simply steps and then compares."""
     top = ir.Label()
-    *_, may_go_on, stop, unreachable = loop.body
-    assert isinstance(may_go_on, ir.If)
-    again: list[ir.Statement] = [ir.Jump(top)]
-    if _may_take_long(one_pass):
-        again = [ir.If(may_go_on.condition, again), stop, unreachable]
     is_past = op("i32.lt_s" if _counts_down(loop) else "i32.gt_s", counter, loop.last)
     advance = [ir.Set(counter, add(counter, loop.step)), ir.If(is_past, [ir.Jump(done)])]
-    return ir.Loop(top, [*one_pass, *advance, *again])
+    return ir.Loop(top, [*one_pass, *advance, ir.Jump(top)])
 
 
-def _may_take_long(body: list[ir.Statement]) -> bool:
+def _with_stop_tests(loop: ir.CountedLoop, body: list[ir.Statement]) -> list[ir.Statement]:
+    """Only a call or a block copy can take long, so only the paths with one ask whether to stop."""
+    *_, may_go_on, stop, unreachable = loop.body
+    assert isinstance(may_go_on, ir.If)
+    if any(isinstance(each, (ir.Call, ir.CallHost, ir.Bulk)) for each in body):
+        return [ir.If(is_zero(may_go_on.condition), [stop, unreachable]), *body]
     for statement in body:
-        if isinstance(statement, ir.Call | ir.CallHost | ir.Bulk):
-            return True
-        is_check = isinstance(statement, ir.If) and statement.fails
-        if not is_check and any(map(_may_take_long, statement.bodies())):
-            return True
-    return False
+        if not (isinstance(statement, ir.If) and statement.fails):
+            for inner in statement.bodies():
+                inner[:] = _with_stop_tests(loop, inner)
+    return body
 
 
 class _ProvedPass(Duplicator):

@@ -219,7 +219,15 @@ def test_a_signal_stops_an_endless_loop_and_loses_nothing(tmp_path, number, stat
     assert files == {"old.gif": "precious", "log.txt": "kept\n"}
 
 
-@pytest.mark.parametrize("loop", ["Do : Loop", "Do : Wait 1 : Loop"])
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "Do : Loop",
+        "Do : Wait 1 : Loop",
+        "Do : If x : y++ : Else : y-- : EndIf : Loop",
+        'Dim A(999999) : s$ = Make$("x", 9000000) : For i = 0 To 999999 : A(i) = Len(s$ + "x") : Next',
+    ],
+)
 def test_timeout_stops_a_program_that_gives_no_frame(cli, engine, loop):
     done = cli(f"render a.pba --timeout 0.2 --engine {engine}", f"x = 1\n{loop}")
     assert done.status == 1

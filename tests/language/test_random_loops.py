@@ -19,6 +19,7 @@ Type tSpot
     Count, Row(8)
 EndType
 Global g, Limit, Sum, Fuel = 6
+Local Small As Byte, Medium As Word
 Size = 6 + Rnd(3)
 Dim Row(Size), Grid(8, Size), Cube(Size, 7, 8), Spots(Size) As tSpot
 Function Near(x, y)
@@ -32,13 +33,14 @@ For y = 0 To 6 : For x = 0 To 6
     Sum = Sum * 31 + Row(x) + Grid(x, y) + Cube(x, y, 2) + Spots(x).Count + Spots(x).Row(y)
 Next : Next
 Print Sum
+Print Level#
 """
 
 
 class Nest:
     def __init__(self, chance):
         self.chance, self.pick = chance, chance.choice
-        self.counter = self.pick(["x", "x", "x", "g"])
+        self.counter = self.pick(["x", "x", "x", "x", "g", "g", "Small", "Medium"])
 
     def subscript(self):
         usual = ["#", "#", "# - 1", "# + 1", "y", "y - 1", "y + 1", "2", "6 - #", "k"]
@@ -76,6 +78,9 @@ class Nest:
             f"For d = -1 To 1 : For e = 1 To 0 Step -1\nSum += Grid({x} + d, y - e)\nNext : Next : Sum += d",
             f"For d = 0 To 2\nIf d = k Then {interruption}\n{cell()} += d\nNext",
             f"If {x} = 3 Then ReDim Row(6 + k)",
+            f"Level# = Level# * 0.5 - {cell()} * -0.25",
+            f"If Sum And 1\n{cell()}++\nElseIf {x} = k\nk++ : Continue\nElseIf Sum And 2\nMoved++\nEndIf",
+            f"Select Sum And 3\nCase 0 : {cell()}--\nCase 1 : Exit\nDefault : Sum += {x}\nEndSelect",
         ]
         return self.pick(usual if self.chance.random() < 0.7 else odd)
 
@@ -87,6 +92,8 @@ class Nest:
                 "Low = 1 + Stray() : Limit = 5 + Stray() : k = Rnd(3) : Far = Rnd($7fffffff)",
                 "For y = 1 + Stray() To 4 + Stray()",
                 f"For {self.counter} = {self.pick(counts)}",
+                # A Byte or Word that counts down past 0 starts again from its top.
+                *([f"If {self.counter} > 200 Then Exit"] if self.counter in ("Small", "Medium") else []),
                 *(self.statement() for _ in range(self.chance.randint(1, 4))),
                 "Next",
                 f"Sum += {self.counter} + Limit",
