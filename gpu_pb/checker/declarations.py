@@ -129,7 +129,7 @@ def _declare(
         earlier = table.scalars.get(name.key) or table.scalars.get(keys[-1])
         symbol = variable = earlier or symbols.Variable(name.text, name, type_, is_static=is_static)
         variable.is_in_library = names.is_library and is_static
-        variable.is_assigned |= is_in_place  # It is filled in through its fields, or through a pointer.
+        variable.writes += is_in_place  # It is filled in through its fields, or through a pointer.
         table.scalars.update(dict.fromkeys(keys, variable))
     if symbol.type != type_:
         raise error_at(name, f"{name.text} is already declared as {types.a_value_of(symbol.type)}")

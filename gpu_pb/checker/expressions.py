@@ -124,7 +124,7 @@ def _name(scope: Scope, node: tree.Name, writing: bool = False) -> typed.Express
                 )
                 raise error_at(name, f"{name.text} is not declared, and Explicit is on{hint}")
         if writing:
-            variable.is_assigned = True
+            variable.writes += 1
         else:
             variable.reads += 1
             variable.first_read = variable.first_read or name

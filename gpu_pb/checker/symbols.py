@@ -20,13 +20,13 @@ class Variable:
         "at",
         "first_read",
         "initial",
-        "is_assigned",
         "is_declared",
         "is_in_library",
         "is_static",
         "name",
         "reads",
         "type",
+        "writes",
     )
 
     def __init__(
@@ -42,8 +42,8 @@ class Variable:
         self.is_declared = is_declared
         # Whether it is a Global or a Static of the library.
         self.is_in_library = False
-        self.is_assigned = False
-        # How many places in the source read it, and the first of them.
+        # How many places in the source write it and read it, and the first that reads it.
+        self.writes = 0
         self.reads = 0
         self.first_read: Token | None = None
         # What a global of the library holds when the program starts, if not 0.

@@ -645,5 +645,14 @@ def is_cell(value: Expression) -> bool:
     return isinstance(value, (TypedVariable, ArrayCell)) and isinstance(value.type, types.Record)
 
 
+def walk(block: list[Statement]) -> list[Statement]:
+    """Every statement at any depth, in no promised order."""
+    found = list(block)
+    for statement in found:
+        for inner in statement.blocks():
+            found += inner
+    return found
+
+
 def is_temporary(value: Expression) -> bool:
     return value.type is types.STRING and value.gives_temporary

@@ -119,15 +119,15 @@ def warn_of_unassigned(scope: Scope, variables: Iterable[symbols.Symbol], main: 
     """Warns of variables that are read but never assigned. `main` is given for those of a function."""
     assigned: dict[str, str] | None = None
     for variable in variables:
-        if not isinstance(variable, symbols.Variable) or variable.is_assigned or not variable.first_read:
+        if not isinstance(variable, symbols.Variable) or variable.writes or not variable.first_read:
             continue
         at = variable.first_read
         if _is_in_doubt(scope, at.key):
             continue
         if assigned is None:
             visible = scope.names.globals.scalars | scope.locals.scalars
-            assigned = {key: each.name for key, each in visible.items() if each.is_assigned}
-        if main and at.key in main.locals.scalars and main.locals.scalars[at.key].is_assigned:
+            assigned = {key: each.name for key, each in visible.items() if each.writes}
+        if main and at.key in main.locals.scalars and main.locals.scalars[at.key].writes:
             hint = "; a function sees the main program's variable only if that is Global"
         elif scope.aggregate(at.key):
             hint = f"; the array {at.text}() is another thing, and needs a subscript"

@@ -75,6 +75,8 @@ class Emitter:
         self.prologue: list[ir.Statement] = []
         self.epilogue: list[ir.Statement] = []
         self.addresses = AddressCache(enabled=linker.optimising)
+        # The locals whose strings have at most one character.
+        self.characters: set[ir.Local] = set()
         # The top of the call stack on entry, and now. They differ inside a Gosub.
         self.entry_top: ir.Expression = entry_top or integer(layout.CALL_STACK)
         self.top = self.entry_top
@@ -123,12 +125,20 @@ class Emitter:
     def retain(self, string: ir.Expression) -> ir.Expression:
         """A reference of its own to a string, which must be kept or released."""
         string = self.hold(string)
-        self.call_helper("RetainString", string)
+        if not self.is_character(string):
+            self.call_helper("RetainString", string)
         return string
 
     def release(self, *strings: ir.Expression) -> None:
         for string in strings:
-            self.call_helper("ReleaseString", string)
+            if not self.is_character(string):
+                self.call_helper("ReleaseString", string)
+
+    def is_character(self, string: ir.Expression) -> bool:
+        """Whether it is known to be empty or in the table of one-byte strings."""
+        if type(string) is ir.Const:
+            return string.value < self.statics.one_byte_strings_end
+        return type(string) is ir.Local and string in self.characters
 
     def site(self, at: Token | None = None) -> ir.Expression:
         """Where an error belongs: to a name, which starts its message, or else to the statement."""

@@ -11,6 +11,7 @@ from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import integer, is_zero, load, op, zero
 from gpu_pb.lowering import places
 from gpu_pb.lowering.address_cache import cell_key
+from gpu_pb.lowering.characters import gives_character
 from gpu_pb.lowering.emitter import Emitter
 from gpu_pb.lowering.storage import Storage
 
@@ -80,11 +81,15 @@ class Expressions:
         arguments, temporaries = self.operands(node.arguments)
         results = self.out.call(self.out.linker.callee(node.function), arguments, node.at)
         self.out.release(*temporaries)
+        if node.type is types.STRING and self.out.linker.optimising and gives_character(node):
+            self.out.characters.add(results[0])
         return results
 
     def append(self, head: ir.Expression, tail: ir.Expression) -> ir.Expression:
         """Uses up the reference to `head`, which grows in place if nothing else holds it."""
-        return self.out.call_helper("AppendString", head, tail)
+        return self.out.call_helper(
+            "AppendCharacter" if self.out.is_character(tail) else "AppendString", head, tail
+        )
 
     def _literal(self, node: typed.Literal) -> ir.Expression:
         if node.type is types.INTEGER:
@@ -145,7 +150,8 @@ class Expressions:
     def _compare_strings(self, node: typed.CompareStrings) -> ir.Expression:
         (a, b), temporaries = self.operands(node.operands())
         if node.operation in ("i32.eq", "i32.ne"):
-            equal = self.out.call_helper("StringsEqual", a, b)
+            are_characters = self.out.is_character(a) and self.out.is_character(b)
+            equal = op("i32.eq", a, b) if are_characters else self.out.call_helper("StringsEqual", a, b)
             result = equal if node.operation == "i32.eq" else is_zero(equal)
         else:
             result = op(node.operation, self.out.call_helper("CompareStrings", a, b), 0)

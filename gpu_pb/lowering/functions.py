@@ -5,6 +5,7 @@ from gpu_pb.checker.functions import ImportedFunction
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import load, op, store
 from gpu_pb.lowering import layout
+from gpu_pb.lowering.characters import character_variables
 from gpu_pb.lowering.debug_hooks import DebugHooks
 from gpu_pb.lowering.emitter import Callee, Emitter, Linker
 from gpu_pb.lowering.expressions import Expressions
@@ -33,7 +34,7 @@ def lower_function(linker: Linker, body: typed.Body, callee: Callee, debug: Debu
 
 
 def _is_assigned(parameter: symbols.Variable | symbols.Aggregate) -> bool:
-    return isinstance(parameter, symbols.Variable) and parameter.is_assigned
+    return isinstance(parameter, symbols.Variable) and parameter.writes > 0
 
 
 def _start(
@@ -57,9 +58,12 @@ def _lower_statements(
 ) -> list[ir.Statement]:
     if debug:
         debug.start_function(body, lower.out, lower.storage)
+    # A debugger may put any string in a variable.
+    characters = character_variables(body) if lower.out.linker.optimising and not debug else set()
     for variable in body.variables:
         if not variable.is_static:
-            lower.storage.add_local(variable, is_freed=body.function is not None)
+            is_freed = body.function is not None
+            lower.storage.add_local(variable, is_freed=is_freed, is_character=variable in characters)
     code = Statements(lower, body, results, debug).code()
     return debug.finish_function(lower.out, lower.storage.locals, code) if debug else code
 

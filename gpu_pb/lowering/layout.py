@@ -49,6 +49,7 @@ class Statics:
         # The bytes that are left free before the heap, for statics that a debugger adds during the run.
         self.spare = 0
         self.one_byte_strings = self.place(b"".join(_string_bytes(bytes([code])) for code in range(256)))
+        self.one_byte_strings_end = self.end
         self._strings |= {bytes([code]): self.one_byte_strings + 16 * code for code in range(256)}
         self._literals = {address: text for text, address in self._strings.items()}
 
@@ -142,6 +143,7 @@ def library_constants(memory: MemoryMap, statics: Statics) -> dict[str, int | by
         "heaplimit": memory.heap_limit,
         "outofmemorymessage$": out_of_memory.encode(),
         "onebytestrings": statics.one_byte_strings,
+        "onebytestringsend": statics.one_byte_strings_end,
         "nullregionsize": limits.TYPE_BYTES,
         "calldepthmessage$": too_deep.encode(),
         "highestmediaindex": limits.MEDIA_INDEX,

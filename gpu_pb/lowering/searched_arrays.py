@@ -1,6 +1,6 @@
 """Finds the arrays of numbers and strings that GetFreeCell searches. Only stores to those need tell it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from gpu_pb.checker import symbols, typed
 from gpu_pb.checker.program import CheckedProgram
@@ -28,11 +28,8 @@ def _is_search(symbol: symbols.Symbol) -> bool:
     return isinstance(symbol, symbols.Function) and symbol.is_in_library and symbol.name == "GetFreeCell"
 
 
-def _expressions_in(block: list[typed.Statement]) -> Iterator[typed.Expression]:
-    for statement in block:
-        yield from _parts(statement.expressions())
-        for inner in statement.blocks():
-            yield from _expressions_in(inner)
+def _expressions_in(block: list[typed.Statement]) -> list[typed.Expression]:
+    return _parts(each for statement in typed.walk(block) for each in statement.expressions())
 
 
 def _parts(expressions: Iterable[typed.Expression]) -> list[typed.Expression]:

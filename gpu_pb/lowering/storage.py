@@ -42,7 +42,9 @@ class Storage:
                 out.release(local)
         return local
 
-    def add_local(self, variable: symbols.Variable | symbols.Aggregate, *, is_freed: bool) -> None:
+    def add_local(
+        self, variable: symbols.Variable | symbols.Aggregate, *, is_freed: bool, is_character: bool
+    ) -> None:
         """`is_freed` tells whether what it holds is freed when the function is left."""
         out, local = self._out, self.bind(variable)
         if isinstance(variable, symbols.Aggregate):
@@ -51,6 +53,8 @@ class Storage:
             with out.branch(out.epilogue):
                 self.empty(variable)
                 out.call_helper("Free", local)
+        elif is_character:
+            out.characters.add(local)
         elif variable.type is types.STRING and is_freed:
             with out.branch(out.epilogue):
                 out.release(local)

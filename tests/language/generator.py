@@ -39,6 +39,10 @@ _FORMS = {
         "Things({} And 3).Name$",
     ],
 }
+# The variable c$ is given only these, which the compiler knows to be single characters.
+_CHARACTERS = ["Mid$({$}, {} And 3, 1)", "Left$({$}, 1)", "Right$({$}, 1)", "Chr$(97 * ({} And 1))"]
+_FORMS[STRING] += [*_CHARACTERS, "c$", "c$"]
+_FORMS[INTEGER] += ["(c$ = {$})", '(c$ <> "a")']
 _CELLS = {
     INTEGER: ["Numbers({}, 1)", "Things({}).Count", "Things({}).Slots(1)"],
     FLOAT: ["Things({}).x#"],
@@ -184,7 +188,11 @@ class _Generator:
         self.indent -= 1
 
     def changes(self):
-        return [self.assign, self.assign, self.update, self.data, self.move_subscript]
+        return [self.assign, self.assign, self.update, self.data, self.move_subscript, self.take_character]
+
+    def take_character(self):
+        if not self.scope.in_psub:
+            self.emit(f"c$ = {self.filled(self.pick(_CHARACTERS), 1)}")
 
     def move_subscript(self):
         if self.random.random() < 0.5:
@@ -218,10 +226,14 @@ class _Generator:
         elif roll < 0.4:
             text = self.call(self.routines[KINDS.index(kind)], depth - 1)
         else:
-            text, *rest = self.pick(_FORMS[kind]).split("{")
-            for operand_kind, after in (piece.split("}") for piece in rest):
-                text += self.value(operand_kind, depth - 1) + after
+            text = self.filled(self.pick(_FORMS[kind]), depth - 1)
         return self.stored(text, kind)
+
+    def filled(self, form, depth):
+        text, *rest = form.split("{")
+        for operand_kind, after in (piece.split("}") for piece in rest):
+            text += self.value(operand_kind, depth) + after
+        return text
 
     def stored(self, text, kind):
         # A Psub's variables are shared by its recursive calls.
