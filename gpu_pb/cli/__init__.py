@@ -13,7 +13,7 @@ from gpu_pb.cli.arguments import build_parser
 from gpu_pb.cli.terminal import notify, prepare_output, report
 
 _BROKEN_PIPE = 141
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def run_command(arguments: Sequence[str]) -> int:
@@ -51,7 +51,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that nothing uses.
     unwind_on_signals()
     prepare_output()
-    # Importing makes many objects and little garbage, and what is left at the end goes with the process.
+    # Starting makes many objects and little garbage, and what is left at the end goes with the process.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = run_command(sys.argv[1:])
     gc.freeze()
