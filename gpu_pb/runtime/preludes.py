@@ -21,6 +21,7 @@ class _Stored(NamedTuple):
     encoded: Encoded
 
 
+# Under --watch, each edit needs the same prelude again.
 _unpickled_once = lru_cache(maxsize=2)(pickle.loads)
 
 
@@ -53,8 +54,8 @@ def _start_from(
         return stored.encoded
     encoded = dict(_start_from(layers[:-1], linker, program, options))
     prelude = linker.extend_prelude(layers[-1])
-    for function in () if needs_ir else [callee.code for callee in prelude.functions.values()]:
-        if function not in encoded:
+    for function in (callee.code for callee in prelude.functions.values()):
+        if not (needs_ir or function in encoded):
             encoded[function] = encode_function(function)
             _drop_ir(function)
     entry.write(pickle.dumps(_Stored(prelude, encoded)))
@@ -63,6 +64,7 @@ def _start_from(
 
 def _drop_ir(function: ir.Function) -> None:
     """IR is slow to store and to load, so all that is left of it is what a caller may copy."""
-    function.body = [ir.CallHost("anything")]
+    # A call of the host is never inlined, and tells a pass that the function may do anything.
+    function.body = [ir.CallHost("dropped")]
     if function.original_body is not None and not may_be_inlined(function):
         function.original_body = function.body

@@ -5,6 +5,7 @@ import math
 import struct
 
 import pytest
+import wasmtime
 
 from gpu_pb.engines import Fault, stack_bytes
 from gpu_pb.engines.interpreter import Interpreted
@@ -94,3 +95,12 @@ def test_leaving_memory_is_a_fault_on_both(statement):
     for executable in (Interpreted(module), Native(encode_module(module, {}), stack_bytes(False))):
         with pytest.raises(Fault):
             executable.instantiate({}.get).run()
+
+
+def test_a_rare_branch_is_hinted_as_wasmtimes_assembler_does_it():
+    """An engine passes over a hint that is in the wrong place, so only speed would show it."""
+    ours = encode_module(module_of([ir.If(ir.Local("i32"), [ir.Unreachable()], rare=True)]), {})
+    text = r'(module (func (local i32) local.get 0 (@metadata.code.branch_hint "\00") if unreachable end))'
+    # One function has hints. Our number for it is longer, and then all is alike to the end of the code.
+    theirs = bytes(wasmtime.wat2wasm(text)).partition(b"branch_hint\1\0")[2]
+    assert theirs and ours.partition(b"branch_hint\1\x80\x80\0")[2].startswith(theirs)
