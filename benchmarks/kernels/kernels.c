@@ -338,12 +338,169 @@ static double parsing(void) {
     return total;
 }
 
+static double interpreter(void) {
+    static uint32_t code[256], registers[8];
+    uint32_t seed = 0;
+    int at = 0, total = 0;
+    for (int i = 0; i < 256; i++) code[i] = (seed = seed * 69069 + 1) >> 16;
+    for (int tick = 1; tick <= 30000000; tick++, at = (at + 1) & 255) {
+        uint32_t instruction = code[at], a = instruction >> 4 & 7, b = instruction >> 8 & 7;
+        switch (instruction & 15) {
+        case 0: registers[a] += registers[b]; break;
+        case 1: registers[a] -= registers[b]; break;
+        case 2: registers[a] ^= registers[b]; break;
+        case 3: registers[a] = instruction; break;
+        case 4: registers[a]++; break;
+        case 5: registers[a]--; break;
+        case 6: registers[a] = registers[b] >> 1; break;
+        case 7: registers[a] = registers[b] << 1; break;
+        case 8: registers[a] *= 3; break;
+        case 9: registers[a] |= b; break;
+        case 10: total += registers[a] & 1; break;
+        case 11: total += 2; break;
+        case 12: registers[a] = tick; break;
+        case 13: registers[b] = registers[a]; break;
+        default: total--;
+        }
+    }
+    return total;
+}
+
+static double matrix(void) {
+    enum { SIZE = 201 };
+    static float a[SIZE][SIZE], b[SIZE][SIZE], product[SIZE][SIZE];
+    float total = 0;
+    for (int y = 0; y < SIZE; y++)
+        for (int x = 0; x < SIZE; x++) a[y][x] = (x + y) & 3, b[y][x] = x * y & 3;
+    for (int round = 1; round <= 12; round++) {
+        for (int y = 0; y < SIZE; y++)
+            for (int x = 0; x < SIZE; x++) {
+                float sum = 0;
+                for (int k = 0; k < SIZE; k++) sum += a[y][k] * b[k][x];
+                product[y][x] = sum;
+            }
+        total += product[78][round];
+    }
+    return total;
+}
+
+struct box { int x, y, width, height, alive; };
+
+static int overlap(const struct box *a, const struct box *b) {
+    return a->x < b->x + b->width && b->x < a->x + a->width && a->y < b->y + b->height && b->y < a->y + a->height;
+}
+
+static double collisions(void) {
+    enum { COUNT = 401 };
+    static struct box all[COUNT];
+    uint32_t seed = 0;
+    int hits = 0;
+    for (int i = 0; i < COUNT; i++) {
+        seed = seed * 69069 + 1;
+        all[i] = (struct box){seed >> 22, seed >> 12 & 1023, 30, 20, i % 9};
+    }
+    for (int frame = 1; frame <= 900; frame++) {
+        for (struct box *a = all; a < all + COUNT; a++)
+            if (a->alive)
+                for (struct box *b = a + 1; b < all + COUNT; b++)
+                    if (b->alive && overlap(a, b)) hits++;
+        all[frame & 255].x += 5;
+    }
+    return hits;
+}
+
+static double fire(void) {
+    enum { WIDTH = 320, HEIGHT = 200 };
+    uint8_t *heat = calloc(WIDTH, HEIGHT + 2);
+    uint32_t seed = 0;
+    int total = 0;
+    for (int frame = 1; frame <= 1200; frame++) {
+        for (int x = 0; x < WIDTH; x++) heat[WIDTH * HEIGHT + x] = (seed = seed * 69069 + 1) >> 24;
+        for (int i = 0; i < WIDTH * HEIGHT; i++) {
+            uint8_t *under = heat + i + WIDTH;
+            int level = (under[-1] + under[0] + under[1] + under[WIDTH]) >> 2;
+            if (level > 0) level--;
+            heat[i] = level;
+        }
+    }
+    for (int i = 0; i < WIDTH * HEIGHT; i++) total += heat[i];
+    return total;
+}
+
+static int stack_x[300001], stack_y[300001], top;
+
+static void push(int x, int y) { stack_x[top] = x, stack_y[top++] = y; }
+
+static double flood(void) {
+    enum { SIZE = 256 };
+    static int map[SIZE][SIZE];
+    uint32_t seed = 0;
+    int total = 0;
+    for (int round = 1; round <= 150; round++) {
+        for (int y = 0; y < SIZE; y++)
+            for (int x = 0; x < SIZE; x++) map[y][x] = (seed = seed * 69069 + 1) >> 29 == 0;
+        push(128, 128);
+        while (top > 0) {
+            int x = stack_x[--top], y = stack_y[top];
+            if (x < 0 || x >= SIZE || y < 0 || y >= SIZE || map[y][x]) continue;
+            map[y][x] = 2, total++;
+            push(x + 1, y), push(x - 1, y), push(x, y + 1), push(x, y - 1);
+        }
+    }
+    return total;
+}
+
+static double stars(void) {
+    enum { COUNT = 2001 };
+    static struct star { float x, y, z; int screen_x, screen_y; } all[COUNT];
+    int total = 0;
+    for (int i = 0; i < COUNT; i++) all[i] = (struct star){i * 37 % 200 - 100, i * 53 % 200 - 100, i * 71 % 200 - 100};
+    for (int frame = 1; frame <= 15000; frame++) {
+        float across = frame * 0.00005f, along = 1 - across;
+        for (struct star *s = all; s < all + COUNT; s++) {
+            float x = s->x * along - s->z * across, z = s->x * across + s->z * along + 300;
+            s->screen_x = 400 + x * 256 / z, s->screen_y = 300 + s->y * 256 / z;
+        }
+        total += all[frame & 1023].screen_x + all[7].screen_y;
+    }
+    return total;
+}
+
+static double bubbles(void) {
+    enum { COUNT = 3001 };
+    static int numbers[COUNT];
+    uint32_t seed = 0;
+    int total = 0;
+    for (int round = 1; round <= 10; round++) {
+        for (int i = 0; i < COUNT; i++) numbers[i] = (seed = seed * 69069 + 1) >> 8;
+        for (int i = 1; i < COUNT; i++) {
+            int held = numbers[i], j = i;
+            for (; j > 0 && numbers[j - 1] > held; j--) numbers[j] = numbers[j - 1];
+            numbers[j] = held;
+        }
+        total += numbers[100];
+        for (int i = 0; i < COUNT; i++) numbers[i] = (seed = seed * 69069 + 1) >> 8;
+        for (int swapped = 1; swapped;) {
+            swapped = 0;
+            for (int i = 0; i < COUNT - 1; i++)
+                if (numbers[i] > numbers[i + 1]) {
+                    int held = numbers[i];
+                    numbers[i] = numbers[i + 1], numbers[i + 1] = held, swapped = 1;
+                }
+        }
+        total += numbers[100];
+    }
+    return total;
+}
+
 int main(int count, char **arguments) {
     static const struct { const char *name; double (*run)(void); } kernels[] = {
         {"sieve", sieve}, {"mandelbrot", mandelbrot}, {"recursion", recursion}, {"sort", sort},
         {"bodies", bodies}, {"lists", lists}, {"strings", strings}, {"gosub", gosub},
         {"life", life}, {"water", water}, {"smoke", smoke}, {"paths", paths},
         {"rays", rays}, {"particles", particles}, {"waves", waves}, {"parsing", parsing},
+        {"interpreter", interpreter}, {"matrix", matrix}, {"collisions", collisions}, {"fire", fire},
+        {"flood", flood}, {"stars", stars}, {"bubbles", bubbles},
     };
     for (size_t i = 0; count == 2 && i < sizeof kernels / sizeof *kernels; i++) {
         if (strcmp(kernels[i].name, arguments[1])) continue;
