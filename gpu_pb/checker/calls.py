@@ -68,6 +68,7 @@ def call_of(
     passed = [convert(scope, each, parameters[index].type, name) for index, each in enumerate(arguments)]
     if len(passed) < len(parameters):
         passed += [value_of(each.default) for each in parameters[len(passed) :] if each.default]
+    scope.callees[function] = None
     results = function.results()
     return typed.Call(results[0] if results else types.NOTHING, passed, name, function)
 

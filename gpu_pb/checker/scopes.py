@@ -125,6 +125,7 @@ class Scope:
         self.locals = Variables()
         # The locals in the order of their declaration or first use, without the parameters.
         self.variables: list[symbols.Variable | symbols.Aggregate] = []
+        self.callees: dict[symbols.Function, None] = {}
         # The names that are assigned to anywhere in the function, which hide built-in constants.
         self.assigned_names: set[str] = set()
         # In a constant expression, no variable may be used.

@@ -37,6 +37,7 @@ def check_body(
         scope.variables,
         statements,
         labels,
+        list(scope.callees),
         has_gosub_or_return="gosub" in kinds or "return" in kinds,
         has_early_exit="exitfunction" in kinds,
     )

@@ -631,6 +631,8 @@ class Body:
     statements: list[Statement]
     # Those that a Goto or Gosub leads to.
     labels: list[symbols.Label]
+    # The functions that it calls by name, in the order of their first calls.
+    callees: list[symbols.Function]
     has_gosub_or_return: bool
     has_early_exit: bool
 

@@ -220,7 +220,7 @@ class _FunctionWriter:
         if node.rare:
             self._rare_branches.append(len(code))
         self._open(_IF)
-        self._body(node.then)
+        self._body(_kept_rare(node.then) if node.rare else node.then)
         if node.otherwise:
             code += _ELSE
             self._body(node.otherwise)
@@ -237,7 +237,7 @@ class _FunctionWriter:
             self._code += _BR_IF + self._distance(taken)
         self._code += _BR + self._distance(done)
         self._close()
-        self._body(then)
+        self._body(_kept_rare(then))
         self._close()
 
     def _dispatch(self, node: ir.Dispatch) -> None:
@@ -265,6 +265,14 @@ class _FunctionWriter:
 
     def _distance(self, label: ir.Label) -> bytes:
         return _unsigned(self._depth - self._depths[label])
+
+
+def _kept_rare(body: list[ir.Statement]) -> list[ir.Statement]:
+    """Cranelift moves a rare path out of the way only up to its first branch, unless it is told again."""
+    for end, statement in enumerate(body[:-1], 1):
+        if statement.has_bodies:
+            return [*body[:end], ir.If(ir.Const("i32", 1), body[end:], rare=True)]
+    return body
 
 
 def _alternatives(condition: ir.Expression) -> list[ir.Expression]:

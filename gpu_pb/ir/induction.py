@@ -1,9 +1,11 @@
 """Working out how the subscripts and addresses in one pass of a counted loop follow from its counter."""
 
-from collections.abc import Hashable, Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from gpu_pb.ir import nodes as ir
+from gpu_pb.ir.build import op
 from gpu_pb.ir.polynomials import Polynomial, constant, unknown
 
 _COUNTER = 0
@@ -28,13 +30,24 @@ class BoundsCheck(NamedTuple):
     conditional: bool
 
 
+class Access(NamedTuple):
+    """A check that every pass makes, of `size` bytes at `address`."""
+
+    statement: ir.AccessCheck
+    address: Linear
+    size: int
+
+
 class Induction:
     """`unknowns` are the counter, and then the values that the loop does not change."""
 
-    def __init__(self, counter: ir.Local, one_pass: ir.Block, likely: Mapping[ir.Local, int]) -> None:
+    def __init__(
+        self, counter: ir.Local, step: ir.Expression, one_pass: ir.Block, likely: Mapping[ir.Local, int]
+    ) -> None:
         self._likely = likely
         self.unknowns: list[ir.Expression] = [counter]
         self.checks: list[BoundsCheck] = []
+        self.accesses: list[Access] = []
         self.addresses: dict[int, Linear | None] = {}
         """The address of each load and store, by its `id`. None if it is not linear in the counter."""
         self.assumed: dict[ir.Local, int] = {}
@@ -44,6 +57,13 @@ class Induction:
         self._values: dict[ir.Local, Polynomial | None] = {}
         # The blocks that are open, and whether each may have been left by now.
         self._may_have_left: dict[ir.Label, bool] = {}
+        if isinstance(step, ir.Const) and abs(step.value) == 1:
+            for local, change in _stepped_locals(one_pass):
+                slope = change * int(step.value)
+                at_count_0 = self._unknown(
+                    (local, slope), op("i32.sub", local, op("i32.mul", counter, slope))
+                )
+                self._values[local] = at_count_0 + constant(slope) * unknown(_COUNTER)
         self._follow([one_pass], conditional=False)
 
     def _follow(self, body: list[ir.Statement], *, conditional: bool) -> None:
@@ -61,6 +81,9 @@ class Induction:
             elif isinstance(statement, ir.Jump):
                 if statement.label in self._may_have_left:
                     self._may_have_left[statement.label] = True
+            elif isinstance(statement, ir.AccessCheck):
+                if not (conditional or any(self._may_have_left.values())):
+                    self._note_access(statement)
             elif isinstance(statement, ir.Block):
                 self._may_have_left[statement.label] = False
                 self._follow(statement.body, conditional=conditional)
@@ -79,6 +102,10 @@ class Induction:
                 index, extent = self._linear(left), self._linear(right)
                 if index and extent and not extent.slope.terms:
                     self.checks.append(BoundsCheck(statement, index, extent.base, conditional))
+
+    def _note_access(self, statement: ir.AccessCheck) -> None:
+        if (address := self._linear(statement.address)) and isinstance(statement.size, ir.Const):
+            self.accesses.append(Access(statement, address, int(statement.size.value)))
 
     def _linear(self, expression: ir.Expression) -> Linear | None:
         value = self._value(expression)
@@ -120,3 +147,15 @@ class Induction:
             self._numbers[key] = len(self.unknowns)
             self.unknowns.append(expression)
         return unknown(self._numbers[key])
+
+
+def _stepped_locals(one_pass: ir.Block) -> Iterator[tuple[ir.Local, int]]:
+    """The locals that every pass changes by one constant, as in `Offset += 4`, and that constant."""
+    writes = Counter(local for statement in ir.walk(one_pass.body) for local in statement.outputs())
+    for statement in one_pass.body:
+        match statement:
+            case ir.Set(local, ir.Op(name="i32.add" | "i32.sub" as name, operands=(old, ir.Const(value=by)))):
+                if old is local and writes[local] == 1:
+                    yield local, int(by if name == "i32.add" else -by)
+            case _ if one_pass.label in ir.jumps_out_of([statement]):
+                return

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 
 from gpu_pb.ir import nodes as ir
+from gpu_pb.ir.branchless import remove_jumps
 from gpu_pb.ir.latch import copy_latch
 from gpu_pb.ir.pins import pin_values
 from gpu_pb.ir.promotion import with_variables_in_locals
@@ -26,6 +27,8 @@ class LoopOptimiser:
     """The likely values of arrays' extents, by address. Assuming one makes a stride constant."""
     reserve: Callable[[int], int]
     """Sets aside a number of bytes of static memory, and gives their address."""
+    may_access: Callable[[], ir.Function]
+    """Gives the library's MayAccess, which tells whether an AccessCheck would pass."""
     _budget: int = 0
 
     def optimise(self, function: ir.Function) -> None:
@@ -39,9 +42,10 @@ class LoopOptimiser:
         loads, loop, stores = with_variables_in_locals(loop, self.variables, self.users)
         code: list[ir.Statement] = [loop]
         if self._budget > 0 and (size := ir.size(loop.body)) <= _LARGEST_LOOP:
-            if versions := versioned(loop, size, self._likely_values(before)):
+            if versions := versioned(loop, size, self._likely_values(before), self.may_access):
                 code, loop = versions
                 self._budget -= size
+            remove_jumps(loop)
             self._budget -= unroll_partly(loop) or copy_latch(loop)
             loads += pin_values(loop)
         spill_around_rare_calls(loop, self.reserve)

@@ -166,6 +166,14 @@ class Block(Labelled):
     __slots__ = ()
 
 
+@dataclass(slots=True)
+class AccessCheck(Block):
+    """Its body fails unless the program may reach `size` bytes at `address`, and does nothing else."""
+
+    address: Expression
+    size: Expression
+
+
 class Loop(Labelled):
     """Its label stands at its start. Running off its end leaves it."""
 
@@ -185,6 +193,17 @@ class CountedLoop(Loop):
     first: Expression
     last: Expression
     step: Expression
+
+    @property
+    def counts_down(self) -> bool:
+        return isinstance(self.step, Const) and self.step.value < 0
+
+    @property
+    def stop(self) -> Call:
+        """The call that ends the program as asked. It takes the loop's site and the top of the call stack."""
+        call = self.body[-2]
+        assert isinstance(call, Call)
+        return call
 
 
 @dataclass(slots=True)

@@ -59,6 +59,9 @@ class Rewriter:
         if type(old) is ir.CountedLoop:
             count = map(expression, (old.counter, old.first, old.last, old.step))
             return [ir.CountedLoop(self.label(old.label), self.body(old.body), *count)]
+        if type(old) is ir.AccessCheck:
+            extent = map(expression, (old.address, old.size))
+            return [ir.AccessCheck(self.label(old.label), self.body(old.body), *extent)]
         if isinstance(old, ir.Labelled):
             return [type(old)(self.label(old.label), self.body(old.body))]
         if type(old) is ir.Bulk:

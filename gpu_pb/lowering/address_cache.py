@@ -32,6 +32,8 @@ class AddressCache:
     def __init__(self, *, enabled: bool) -> None:
         self._capacity = _CAPACITY if enabled else 0
         self._addresses: Addresses = {}
+        # Whether the code so far could outdate the addresses that its caller knows.
+        self.has_forgotten_records = False
         # The reads of array headers in each open loop. None once they cannot be moved before it.
         self._header_reads: list[list[ir.Set] | None] = [None]
 
@@ -47,6 +49,11 @@ class AddressCache:
     def forget_all(self) -> None:
         """For where an array may be resized or a record freed, or where a jump may land."""
         self._addresses, self._header_reads = {}, [None] * len(self._header_reads)
+        self.has_forgotten_records = True
+
+    def forget_current_items(self) -> None:
+        self.forget(CURRENT_ITEMS)
+        self.has_forgotten_records = True
 
     def forget(self, changed: ir.Local) -> None:
         """Drops the addresses that were found with a variable that has changed."""

@@ -4,7 +4,6 @@ from gpu_pb.checker import typed, types
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import integer, store
 from gpu_pb.lowering import places
-from gpu_pb.lowering.address_cache import CURRENT_ITEMS
 from gpu_pb.lowering.expressions import Expressions
 
 
@@ -113,7 +112,7 @@ def _renew(target: places.Place, record: types.Record | None) -> None:
             out.call_helper("AddItem", target.list, out.statics.descriptor(record), record.size)
         else:
             out.call_helper("RemoveCurrentItem", target.list)
-        out.addresses.forget(CURRENT_ITEMS)
+        out.addresses.forget_current_items()
     else:
         # Address 0 reads as a record of zeros.
         _copy_record(target, integer(0))

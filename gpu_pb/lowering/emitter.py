@@ -20,17 +20,26 @@ class Callee:
     """A function in the IR, and what a call of it must know.
 
     Hidden arguments come first. A program's function takes the top of the call stack. A library function
-    that `needs_site` takes the site of the program's call, and then that top.
+    that `needs_site` takes the site of the program's call, and then that top. Until a function has been
+    lowered, the worst is assumed of it.
     """
 
-    __slots__ = ("code", "is_in_library", "may_change_aggregates", "needs_site", "never_returns")
+    __slots__ = (
+        "code",
+        "is_in_library",
+        "makes_calls",
+        "may_change_aggregates",
+        "needs_site",
+        "never_returns",
+    )
 
     def __init__(self, function: symbols.Function) -> None:
         self.code = ir.Function(function.name)
         self.code.results = [ir.Local(types.kind_of(each)) for each in function.results()]
         self.is_in_library = function.is_in_library
         self.may_change_aggregates = function.may_change_aggregates
-        self.needs_site = True
+        # Whether it may report an error, and whether it may call one of the program's functions or Gosub.
+        self.needs_site = self.makes_calls = True
         self.never_returns = False
 
 
@@ -85,6 +94,8 @@ class Emitter:
             self.prologue.append(ir.Set(top, self.entry_top))
         # Whether any of the code may report an error.
         self.uses_site = False
+        # Whether any of it adds to the call stack.
+        self.makes_calls = False
         # What a debug build emits before a call that may report an error at the token.
         self.before_failing: Callable[[Token], None] | None = None
         # The statement being lowered.
@@ -153,7 +164,7 @@ class Emitter:
     def call(self, callee: Callee, arguments: list[ir.Expression], at: Token | None) -> list[ir.Local]:
         results = [ir.Local(result.kind, True) for result in callee.code.results]
         if not callee.is_in_library:
-            arguments = [self.push_call(at), *arguments]
+            arguments = [self._top_for(callee, at), *arguments]
         elif callee.needs_site:
             arguments = [self.site(at), self.top, *arguments]
         self.code.append(ir.Call(callee.code, arguments, results))
@@ -184,6 +195,12 @@ class Emitter:
         """A string that is never freed."""
         return integer(self.statics.string(text))
 
+    def _top_for(self, callee: Callee, at: Token | None) -> ir.Expression:
+        """A call that can go no deeper needs no check, and one that cannot fail needs no note."""
+        if callee.makes_calls:
+            return self.push_call(at)
+        return self._push(at) if callee.needs_site else self.top
+
     def push_call(self, at: Token | None) -> ir.Expression:
         """Notes a call or Gosub on the call stack, and gives the new top."""
         if not self.is_depth_checked:
@@ -192,6 +209,7 @@ class Emitter:
         return self._push(at)
 
     def _push(self, at: Token | None) -> ir.Expression:
+        self.makes_calls = True
         self.code.append(store(self.top, self._site_number(at)))
         return add(self.top, layout.CALL_BYTES)
 

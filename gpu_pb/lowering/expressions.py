@@ -3,6 +3,7 @@
 Strings are counted by reference. Whoever uses a temporary one must keep or release it; any other is borrowed.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -135,7 +136,7 @@ class Expressions:
         a, b = self._two_numbers(node.left, node.right)
         kind, b = a.kind, self.out.hold(b)
         if kind[0] == "f":
-            return op("select", op(f"{kind}.div", a, b), zero(kind), op(f"{kind}.ne", b, zero(kind)))
+            return self._divide_floats(a, b)
         a = self.out.hold(a)
         usual = op(f"{kind}.{node.result}_s", a, b)
         # Both 0 and -1 can trap. For both, the quotient that we want is the product.
@@ -146,6 +147,19 @@ class Expressions:
         result = ir.Local(kind, scratch=True)
         self.out.emit(ir.If(is_special, [ir.Set(result, special)], [ir.Set(result, usual)]))
         return result
+
+    def _divide_floats(self, a: ir.Expression, b: ir.Expression) -> ir.Expression:
+        kind = a.kind
+        quotient = op(f"{kind}.div", a, b)
+        if type(b) is not ir.Const:
+            result = self.out.copy(quotient)
+            self.out.emit(ir.If(op(f"{kind}.eq", b, zero(kind)), [ir.Set(result, zero(kind))], rare=True))
+            return result
+        fraction, exponent = math.frexp(b.value)
+        # The reciprocal of a power of 2 is exact, and multiplying is quicker.
+        if abs(fraction) == 0.5 and abs(exponent) < 100:
+            return op(f"{kind}.mul", a, ir.Const(kind, 1 / b.value))
+        return quotient if b.value else zero(kind)
 
     def _compare_strings(self, node: typed.CompareStrings) -> ir.Expression:
         (a, b), temporaries = self.operands(node.operands())
@@ -200,6 +214,7 @@ class Expressions:
         dispatcher = out.linker.dispatcher(node.dispatcher)
         results = [ir.Local(result.kind, scratch=True) for result in dispatcher.results]
         out.emit(ir.Call(dispatcher, [out.site(node.at), out.top, which, *arguments], results))
+        out.makes_calls = True
         out.addresses.forget_all()
         out.release(*temporaries)
         return results[0] if results else integer(0)

@@ -27,10 +27,15 @@ def lower_function(linker: Linker, body: typed.Body, callee: Callee, debug: Debu
     function.body = _lower_statements(lower, body, function.results, debug)
     if site is None:
         function.parameters = [top, *arguments]
+        if linker.optimising:
+            callee.needs_site, callee.makes_calls = lower.out.uses_site, lower.out.makes_calls
+            callee.may_change_aggregates = lower.out.addresses.has_forgotten_records
     else:
         callee.needs_site = lower.out.uses_site
         callee.never_returns = any(isinstance(each, ir.Unreachable) for each in function.body)
         function.parameters = [site, top, *arguments] if callee.needs_site else arguments
+        if function.name == "CheckAccess":
+            function.body = [ir.AccessCheck(ir.Label(), function.body, *arguments)]
 
 
 def _is_assigned(parameter: symbols.Variable | symbols.Aggregate) -> bool:

@@ -167,6 +167,7 @@ class _ForEach(Control):
 
     def start_pass(self) -> None:
         self._out.call_helper("MoveCursor", self._list, self._cursor, self._item)
+        self._out.addresses.forget_current_items()
         self._out.addresses.remember(cell_key(self._list, CURRENT_ITEMS), self._item)
 
     def goes_on(self, end: ir.Label) -> ir.Expression:

@@ -2,10 +2,12 @@
 
 import graphlib
 import struct
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from gpu_pb.checker import types
+from gpu_pb.checker import symbols, types
+from gpu_pb.checker.functions import SourceFunction
 from gpu_pb.checker.program import CheckedProgram
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.cut import cut
@@ -29,15 +31,16 @@ def lower_program(
     linker.searched_arrays = searched_arrays(program)
     if debug:
         debug.start(program)
+    own = set()
+    for function in _callees_first(program.functions):
+        callee = linker.callee(function)
+        functions.lower_function(linker, function.body, callee, debug)
+        own.add(callee.code)
     main, out = functions.lower_main(linker, program.main, debug), Emitter(linker, start)
     out.emit(ir.Call(main, [], []))
     out.call_helper("EndProgram")
     entry = ir.Function("the entry", body=out.code)
-    own = {entry, main}
-    for function in program.functions:
-        callee = linker.callee(function)
-        functions.lower_function(linker, function.body, callee, debug)
-        own.add(callee.code)
+    own |= {entry, main}
     own.update(linker.dispatchers.values())
     if debug:
         debug.finish(linker, program.names.globals)
@@ -45,7 +48,11 @@ def lower_program(
     if linker.optimising:
         inline([entry], linker.statics.constant_at, run_once={entry, main})
     loops = LoopOptimiser(
-        linker.program_variables, own, linker.statics.likely_words(), linker.statics.reserve
+        linker.program_variables,
+        own,
+        linker.statics.likely_words(),
+        linker.statics.reserve,
+        partial(_late_helper, linker, "MayAccess"),
     )
     for code in list(ir.reachable(entry, among=own.__contains__)):
         # A stop may change anything.
@@ -53,6 +60,27 @@ def lower_program(
             loops.optimise(code)
         cut(code, partial(_frame_code, linker, start), size_budget)
     return replace(linker.module(entry), is_recursive=is_recursive)
+
+
+def _callees_first(functions: Sequence[SourceFunction]) -> Iterator[SourceFunction]:
+    """Each function follows those that it calls, but for recursion. Their calls can then be made cheaper."""
+    waiting: dict[symbols.Function, SourceFunction] = {each: each for each in functions}
+    path: list[tuple[SourceFunction | None, Iterator[symbols.Function]]] = [(None, iter(functions))]
+    while path:
+        caller, callees = path[-1]
+        if callee := next((waiting.pop(each) for each in callees if each in waiting), None):
+            path.append((callee, iter(callee.body.callees)))
+            continue
+        path.pop()
+        if caller:
+            yield caller
+
+
+def _late_helper(linker: ModuleLinker, name: str) -> ir.Function:
+    """One that is first needed when all else has been inlined."""
+    code = linker.helper(name).code
+    inline([code], linker.statics.constant_at)
+    return code
 
 
 def _has_cycle(own: set[ir.Function]) -> bool:

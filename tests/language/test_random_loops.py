@@ -1,10 +1,11 @@
-"""Loops over grids do the same optimised and not, also when a subscript leaves its bounds part-way.
+"""Loops over grids and banks do the same optimised and not, also when they leave the bounds part-way.
 
 Each program draws its limits from Rnd, so one compilation is run with many seeds.
 For a longer run, set GPU_PB_SEEDS=1:500.
 """
 
 import random
+import re
 
 import pytest
 
@@ -22,15 +23,20 @@ Global g, Limit, Sum, Fuel = 6
 Local Small As Byte, Medium As Word
 Size = 6 + Rnd(3)
 Dim Row(Size), Grid(8, Size), Cube(Size, 7, 8), Spots(Size) As tSpot
+Bank = NewBank(4 * Size + 4) : Start = GetBankPtr(Bank)
+Dim Ints As Integer Pointer : Ints = Start
 Function Near(x, y)
 EndFunction Grid(x, y) + Sum
+Function Shrink(n)
+    If n = 3 Then ReDim Row(5) : Spots(2) = Null
+EndFunction n
 Function Bump(n)
     For Pass = 1 To 2 : Fuel-- : g += n * (Fuel > 0) : Next
 EndFunction g
 """
 EPILOGUE = """\
 For y = 0 To 6 : For x = 0 To 6
-    Sum = Sum * 31 + Row(x) + Grid(x, y) + Cube(x, y, 2) + Spots(x).Count + Spots(x).Row(y)
+    Sum = Sum * 31 + Row(x) + Grid(x, y) + Cube(x, y, 2) + Spots(x).Count + Spots(x).Row(y) + *(Ints + x)
 Next : Next
 Print Sum
 Print Level#
@@ -43,7 +49,7 @@ class Nest:
         self.counter = self.pick(["x", "x", "x", "x", "g", "g", "Small", "Medium"])
 
     def subscript(self):
-        usual = ["#", "#", "# - 1", "# + 1", "y", "y - 1", "y + 1", "2", "6 - #", "k"]
+        usual = ["#", "#", "# - 1", "# + 1", "y", "y - 1", "y + 1", "2", "6 - #", "k", "Walked"]
         odd = [
             "# * 2",
             "# + y - 2",
@@ -57,9 +63,8 @@ class Nest:
         return self.pick(usual if self.chance.random() < 0.85 else odd).replace("#", self.counter)
 
     def cell(self):
-        form = self.pick(
-            ["Row({})", "Grid({}, {})", "Cube({}, {}, {})", "Spots({}).Count", "Spots({}).Row({})"]
-        )
+        arrays = ["Row({})", "Grid({}, {})", "Cube({}, {}, {})", "Spots({}).Count", "Spots({}).Row({})"]
+        form = self.pick([*arrays, "*(Ints + ({}))"])
         return form.format(*(self.subscript() for _ in range(3)))
 
     def statement(self):
@@ -68,6 +73,7 @@ class Nest:
         nudge = f"Fuel-- : {x} += Fuel > 0"
         interruption = self.pick(["Exit", "Continue", "d++", "ReDim Row(7)"])
         usual = [f"{cell()} = {cell()} + {cell()} + {x}", f"Sum = Sum * 3 + {cell()}", f"{cell()} += y"]
+        usual.append(self.pick(["Walked++", "Walked--", "Walked += 2", "If Sum And 2 Then Walked++"]))
         odd = [
             f"If {x} > 1 Then Sum += {cell()}",
             f"If Sum And 1 Then Moved = {x} - 1 Else Moved = y",
@@ -75,6 +81,10 @@ class Nest:
             f"If {x} = k Then {self.pick(['Exit', 'Continue', 'ExitFor y', nudge, 'Limit--', 'k++'])}",
             f"Sum += Near({self.subscript()}, {self.subscript()})",
             "Sum += Bump(k And 1)",
+            f"Sum += Spots(2).Count + Shrink({x}) + Row({x}) + Spots(2).Count",
+            f"Sum += PeekWord(Start + 4 * ({self.subscript()}) + 3) : PokeByte Start + {x}, Sum",
+            f"If {x} = 3 Then ResizeBank Bank, 4 * Size - 4 * k",
+            f"Sum += Floor(Level# * Far) + Ceil({x} / (Level# - k)) : Moved = Level# + 0.5",
             f"For d = -1 To 1 : For e = 1 To 0 Step -1\nSum += Grid({x} + d, y - e)\nNext : Next : Sum += d",
             f"For d = 0 To 2\nIf d = k Then {interruption}\n{cell()} += d\nNext",
             f"If {x} = 3 Then ReDim Row(6 + k)",
@@ -91,12 +101,13 @@ class Nest:
             [
                 "Low = 1 + Stray() : Limit = 5 + Stray() : k = Rnd(3) : Far = Rnd($7fffffff)",
                 "For y = 1 + Stray() To 4 + Stray()",
+                "Walked = 1 + Stray()",
                 f"For {self.counter} = {self.pick(counts)}",
                 # A Byte or Word that counts down past 0 starts again from its top.
                 *([f"If {self.counter} > 200 Then Exit"] if self.counter in ("Small", "Medium") else []),
                 *(self.statement() for _ in range(self.chance.randint(1, 4))),
                 "Next",
-                f"Sum += {self.counter} + Limit",
+                f"Sum += {self.counter} + Limit + Walked",
                 "Next",
             ]
         )
@@ -113,8 +124,9 @@ def behaviour(path, **options):
     try:
         return printed(path, **options)
     except ProgramError as error:
-        assert "subscript" in str(error)
-        return str(error)
+        assert "subscript" in str(error) or "the program's own data" in str(error)
+        # The two builds lay out their memory differently.
+        return re.sub(r"address -?\d+", "an address", str(error))
 
 
 @pytest.mark.parametrize("seed", seeds(3))
@@ -135,3 +147,18 @@ def test_optimised_loops_agree(seed, tmp_path):
 )
 def test_a_counter_may_wrap_as_its_loop_ends(loop, expected):
     assert printed(f'Dim A(3)\n{loop}\nPrint Str$(n) + " " + Str$(i)') == [expected]
+
+
+def test_floats_become_integers_in_a_loop_as_they_do_outside_one():
+    edges = [0.5, 1.5, 2.5, 0.49999997, 4194303.5, 4194304, 4194304.5, 8388609, 12582912, 2147483648, 3e38]
+    values = [f"{sign}{edge:.9e}" for edge in edges for sign in "+-"] + ["Huge#", "-Huge#", "Huge# - Huge#"]
+    source = f"""
+        Dim Values#({len(values) - 1}) : Huge# = 3e38 : Huge# *= 9
+        {" : ".join(f"Values#({index}) = {value}" for index, value in enumerate(values))}
+        For n = 0 To GetArrayElements(Values#())
+            Nearest = Values#(n)
+            Print Str$(Nearest) + " " + Str$(Floor(Values#(n))) + " " + Str$(Ceil(Values#(n)))
+            Print Str$(Values#(n) / 4) + " " + Str$(1 / Values#(n)) + " " + Str$(Values#(n) / (n And 1))
+        Next
+    """
+    assert printed(source) == printed(source, inline=False)
