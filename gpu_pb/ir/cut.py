@@ -26,7 +26,7 @@ def cut(function: ir.Function, frame_code: FrameCode, budget: int) -> None:
         return
     cutter = _Cutter(function.name, budget)
     body = [cutter.in_groups(each) if isinstance(each, ir.Dispatch) else each for each in function.body]
-    used = {function: _locals(body, cutter.shrink(body))} | cutter.pieces
+    used = {function: _locals(cutter.shrink(body), ir.walk(body))} | cutter.pieces
     offsets = _frame_layout(function, used)
     for piece in cutter.pieces:
         if piece in cutter.callers:
@@ -59,18 +59,19 @@ class _Cutter:
         No piece holds just some of them: a jump between two would leave it, and lose its scratch locals.
         """
         numbers = {label: number for number, (label, _) in enumerate(dispatch.cases, dispatch.first)}
-        groups: list[tuple[ir.If, _Nodes]] = []
+        choices, groups = [], []
         for start in range(0, len(dispatch.cases), _CASES_TOGETHER):
             cases = dispatch.cases[start : start + _CASES_TOGETHER]
             group = range(dispatch.first + start, dispatch.first + start + len(cases))
             fall_through = ir.Set(dispatch.state, integer(group.stop))
             body = [ir.Dispatch(ir.Label(), dispatch.state, group.start, cases), fall_through]
             _redirect(body, dispatch, numbers, group)
-            groups.append((ir.If(op("i32.lt_s", dispatch.state, group.stop), body), self.shrink(body)))
-        loop = ir.Loop(dispatch.label, [choice for choice, _ in groups])
-        if not ir.fits(loop.body, self.budget):
-            for choice, nodes in groups:
-                choice.then = self._moved_out(choice.then, nodes)
+            choices.append(ir.If(op("i32.lt_s", dispatch.state, group.stop), []))
+            groups.append((body, self.shrink(body)))
+        loop = ir.Loop(dispatch.label, [*choices])
+        fit = ir.size(loop.body) + sum(len(nodes) for _, nodes in groups) <= self.budget
+        for choice, (body, nodes) in zip(choices, groups, strict=True):
+            choice.then = body if fit else self._moved_out(body, nodes)
         return loop
 
     def shrink(self, body: list[ir.Statement]) -> _Nodes:
@@ -125,7 +126,7 @@ class _Cutter:
         piece = ir.Function(name, [self.frame], [exit_code], [ir.Block(end, body)])
         if any(type(each) is ir.Call and each.function in self.pieces for each in statements):
             self.callers.add(piece)
-        self.pieces[piece] = _locals(run, nodes)
+        self.pieces[piece] = _locals(nodes, statements)
         jumps = [ir.If(op("i32.eq", taken, code), [ir.Jump(label)]) for code, label in enumerate(exits, 1)]
         return [ir.Call(piece, [self.frame], [taken]), *jumps]
 
@@ -161,10 +162,10 @@ def _redirect(
     body[:] = redirected
 
 
-def _locals(body: list[ir.Statement], nodes: _Nodes) -> dict[ir.Local, bool]:
+def _locals(nodes: _Nodes, statements: list[ir.Statement]) -> dict[ir.Local, bool]:
     """Each local that is used, and whether it is set."""
     used = {each: False for each in nodes if type(each) is ir.Local}
-    return used | {each: True for statement in ir.walk(body) for each in statement.outputs()}
+    return used | {each: True for statement in statements for each in statement.outputs()}
 
 
 def _frame_layout(

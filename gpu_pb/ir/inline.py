@@ -106,7 +106,7 @@ def inline(
             continue
         if original.inlinable:
             function.body = Rewriter().body(function.body)
-        caller = _Caller(callees, constant_memory, _GROWTH + original.size)
+        caller = _Caller(callees, constant_memory, original)
         ir.map_innermost_loops(function.body, caller.expanded_loop)
         largest = _SMALL_IN_LOOP if function in original.calls else 0 if function in run_once else _SMALL
         caller.expand(function.body, largest)
@@ -116,7 +116,8 @@ def inline(
 class _Caller:
     callees: Callable[[ir.Function], _Callee]
     constant_memory: ConstantMemory
-    budget: int
+    original: _Callee
+    grown: int = 0
 
     def expanded_loop(self, loop: ir.Loop, _before: list[ir.Statement]) -> list[ir.Statement]:
         self.expand(loop.body, _SMALL_IN_LOOP)
@@ -150,8 +151,10 @@ class _Caller:
         return [call]
 
     def _spend(self, size: int, largest: int) -> bool:
-        affordable = size <= min(largest, self.budget)
-        self.budget -= size * affordable
+        # Measuring a huge caller takes time, and few grow so much that their size matters.
+        excess = self.grown + size - _GROWTH
+        affordable = size <= largest and (excess <= 0 or excess <= self.original.size)
+        self.grown += size * affordable
         return affordable
 
 

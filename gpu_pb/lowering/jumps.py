@@ -33,6 +33,7 @@ class Jumps:
         self._out = lower.out
         self._body = body
         self._labels = {label: ir.Label() for label in body.labels}
+        self._passed_labels: set[symbols.Label] = set()
         self._copies = GosubCopies(body.statements if body.labels and lower.out.linker.optimising else [])
         # Where Return goes, inside the copy of a routine.
         self._end_of_copy: ir.Label | None = None
@@ -40,6 +41,7 @@ class Jumps:
         self._dispatch, self._case = ir.Label(), ir.Local("i32")
 
     def label(self, node: typed.Label) -> None:
+        self._passed_labels.add(node.label)
         self._land(self._labels[node.label])
 
     def _land(self, label: ir.Label, number: ir.Const | None = None) -> None:
@@ -55,15 +57,22 @@ class Jumps:
             for number, (name, label) in enumerate(node.targets):
                 with out.when(op("i32.eq", selector, number)) if selector else nullcontext():
                     if not node.is_gosub:
-                        out.jump_unless_stopping(self._labels[label])
+                        self._goto(label)
                     elif self._end_of_copy or (is_in_loop and self._copies.grant(label)):
                         self._copy_routine(name, label, end, lower_block)
                     else:
                         self._gosub(name, label, return_case)
                         comes_back = True
-        out.emit(ir.Block(end, choices))
+        out.emit(*(choices if comes_back and not selector else [ir.Block(end, choices)]))
         if comes_back:
             self._land(ir.Label(), return_case)
+
+    def _goto(self, label: symbols.Label) -> None:
+        """Only a jump back can make the code repeat."""
+        if label in self._passed_labels:
+            self._out.jump_unless_stopping(self._labels[label])
+        else:
+            self._out.emit(ir.Jump(self._labels[label]))
 
     def _gosub(self, name: Token, label: symbols.Label, return_case: ir.Const) -> None:
         out = self._out

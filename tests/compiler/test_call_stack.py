@@ -1,5 +1,10 @@
-"""Calls whose depth check is optimised away still stay inside the call stack."""
+"""Where a test of the call limit is left out, calls stay inside the stack and the program can be stopped."""
 
+import threading
+
+import pytest
+
+import gpu_pb
 from gpu_pb.base import limits
 from tests.support import error_of, printed
 
@@ -24,3 +29,18 @@ def test_copied_gosubs_at_the_deepest_call_overwrite_nothing():
 def test_a_call_after_one_that_may_not_run_is_checked(engine):
     program = "Function F(n)\nIf n < 0 Then F(0)\nF(n)\nEndFunction\nF(1)"
     assert "nested calls" in error_of(program, engine=engine).message
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Back:\nGoto Ahead\nAhead:\nOn 0 Goto Back",
+        "Do\nGoto Ahead\nAhead:\nLoop",
+        "Back:\nGosub Ahead : Goto Back\nAhead:\nReturn",
+    ],
+)
+def test_a_program_that_repeats_by_jumps_can_be_stopped(source):
+    threads = set(threading.enumerate())
+    with pytest.raises(gpu_pb.Error, match="so it was stopped here"):
+        gpu_pb.render(source, timeout=0.1)
+    assert "PlayBASIC" not in {each.name for each in set(threading.enumerate()) - threads}
