@@ -42,5 +42,5 @@ def test_a_call_after_one_that_may_not_run_is_checked(engine):
 def test_a_program_that_repeats_by_jumps_can_be_stopped(source):
     threads = set(threading.enumerate())
     with pytest.raises(gpu_pb.Error, match="so it was stopped here"):
-        gpu_pb.render(source, timeout=0.1)
+        list(gpu_pb.render(source, timeout=0.1))
     assert "PlayBASIC" not in {each.name for each in set(threading.enumerate()) - threads}
