@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from gpu_pb.hosts.headless import HeadlessHost
 from gpu_pb.hosts.options import RunOptions
 from gpu_pb.hosts.script import Script
+from gpu_pb.interface.graphics import FastPath
 from gpu_pb.renderer.context import FETCH_EXTENSION
 from gpu_pb.runtime.machine import Debugger
 from gpu_pb.session import Session, compile_project
@@ -53,15 +54,20 @@ def yardstick_ms() -> float:
     return median(timeit.repeat(YARDSTICK, number=1, repeat=200)) * 1000
 
 
-def time_frames(program: Path, frames: int, environment: dict[str, str] | None = None) -> Timing:
+def time_frames(
+    program: Path, frames: int, environment: dict[str, str] | None = None, fast_paths: FastPath | None = None
+) -> Timing:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(_time_frames, program, frames, environment or {}).result()
+        return process.submit(_time_frames, program, frames, environment or {}, fast_paths).result()
 
 
-def _time_frames(program: Path, frames: int, environment: dict[str, str]) -> Timing:
+def _time_frames(
+    program: Path, frames: int, environment: dict[str, str], fast_paths: FastPath | None
+) -> Timing:
     os.environ.update(environment)
     timing = Timing()
     with started(program) as session:
+        session.display.fast_paths = fast_paths
 
         def clocks() -> NDArray[np.float64]:
             return np.array([time.perf_counter(), session.machine.script_seconds])

@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.frames import SCENES, WITHOUT_FETCH, YARDSTICK, time_frames, yardstick_ms
 from benchmarks.report import Row, published
 from benchmarks.scenery import write_pictures
+from gpu_pb.interface.graphics import FastPath
+from gpu_pb.renderer.fast_paths import PORTABLE
 
 # This driver accepts everything and draws nothing, as if the GPU took no time.
 _NO_GPU_TIME = WITHOUT_FETCH | {"GALLIUM_NOOP": "1"}
@@ -32,9 +34,9 @@ def run() -> Iterator[Row]:
             met = ours <= unit * most and draw_calls <= _MOST_DRAW_CALLS
             yield Row(f"CPU cost of {work} ({draw_calls:.0f} draw calls)", ours, YARDSTICK, unit, target, met)
 
-        without, fetching = (_best(folder / "bubbles.pba", 30, each)[0] for each in (WITHOUT_FETCH, {}))
-        work = "2,000 clustered translucent discs, without framebuffer fetch"
-        yield Row(work, without, "with it", fetching, "at most 3", without <= 3 * fetching)
+        without, fetching = (_best(folder / "bubbles.pba", 30, {}, paths)[0] for paths in (PORTABLE, None))
+        work = "2,000 clustered translucent discs, in tiles"
+        yield Row(work, without, "with framebuffer fetch", fetching, "at most 3", without <= 3 * fetching)
         for work, scene, most in (
             ("500 Points, each followed by a shape", "probes", 9),
             ("500 rounds of drawing on an image, then drawing it", "stamps", 32),
@@ -43,7 +45,9 @@ def run() -> Iterator[Row]:
             yield Row(work, ours, YARDSTICK, unit, f"at most {most}", ours <= unit * most)
 
 
-def _best(program: Path, frames: int, environment: dict[str, str]) -> tuple[float, float]:
+def _best(
+    program: Path, frames: int, environment: dict[str, str], fast_paths: FastPath | None = None
+) -> tuple[float, float]:
     """The median frame's milliseconds in the best round, and the draw calls of a frame."""
-    timings = [time_frames(program, frames, environment) for _ in range(_ROUNDS)]
+    timings = [time_frames(program, frames, environment, fast_paths) for _ in range(_ROUNDS)]
     return min(median(timing.frame_ms) for timing in timings), timings[0].draw_calls

@@ -52,10 +52,15 @@ ivec4 stepped(ivec4 first, ivec4 last, int k, int n) {
     return first + changeAfter(slopeOf(last - first, n), k, n);
 }
 
-// The colour of a shade box at a pixel. Its corners go clockwise from the top left.
-ivec4 shadedInBox(ivec4 corners, ivec2 pixel, ivec2 size) {
-    ivec4 left = stepped(channels(corners[0]) << 20, channels(corners[3]) << 20, pixel.y, size.y);
-    ivec4 right = stepped(channels(corners[1]) << 20, channels(corners[2]) << 20, pixel.y, size.y);
+// A shade box steps its colours down each side, in 12.20. Its corners go clockwise from the top left.
+void findSideSlopes(ivec4 corners, int rows, out ivec4 slopes[2]) {
+    slopes[0] = slopeOf((channels(corners[3]) - channels(corners[0])) << 20, rows);
+    slopes[1] = slopeOf((channels(corners[2]) - channels(corners[1])) << 20, rows);
+}
+
+ivec4 shadedInBox(ivec4 corners, ivec4 slopes[2], ivec2 pixel, ivec2 size) {
+    ivec4 left = (channels(corners[0]) << 20) + changeAfter(slopes[0], pixel.y, size.y);
+    ivec4 right = (channels(corners[1]) << 20) + changeAfter(slopes[1], pixel.y, size.y);
     right = stepped(left, right, size.x, size.x);
     return stepped(left >> 20 << 16, right >> 20 << 16, pixel.x, size.x) >> 16;
 }

@@ -11,7 +11,7 @@ void main() {
     ivec4 tiles = (clip - ivec4(0, 0, 1, 1)) >> (METHOD == METHOD_TILES ? batch.y : 0);
     grid.y = tiles.z - tiles.x + 1;
     grid.x = batch.x - tiles.y * grid.y - tiles.x;
-    moveTo(uprightCorner(ivec2(gl_VertexID, gl_VertexID >> 1) & 1, clip.xy, clip.zw), 0.5);
+    moveTo(uprightCorner(quadCorner(), clip.xy, clip.zw), 0.5);
 }
 
 #elif METHOD == METHOD_TILES
@@ -27,7 +27,7 @@ void main() {
     // The opaque commands are drawn already, and the latest here hides all before it.
     int firstShown = 0;
 #if CHOSEN(OPTION_READS_DEPTHS)
-    firstShown = int((FIRST_DEPTH - texelFetch(depths, pixel, 0).x) * RANKS_IN_ALL_DEPTHS + 0.5);
+    firstShown = commandOfDepth(texelFetch(depths, pixel, 0).x);
 #endif
     for (int place = listEntry(directory); place < beyond; place++) {
         int entry = listEntry(place);

@@ -28,8 +28,8 @@ precision highp isampler2D;
 #define VARYING flat in
 #endif
 
-// Where a quad stands for several commands, each pixel sets up its own.
-#if METHOD == METHOD_TILES || CHOSEN(OPTION_MERGED_STRIPS)
+// In tiles each pixel sets up its commands. Elsewhere the vertices do, and pass the results on.
+#if METHOD == METHOD_TILES
 #define PASSED
 #define SETS_UP
 #else
@@ -48,7 +48,9 @@ precision highp isampler2D;
 
 uniform ivec4 clip;      // The rectangle that is drawn on: left, top, right, bottom.
 uniform ivec4 viewport;  // As OpenGL has it. It reaches well beyond the target.
-uniform ivec2 batch;
+uniform ivec2 batch;     // Its meaning depends on the method.
+uniform sampler2D backdrop;  // What the target held before this draw.
+uniform sampler2D sources[CHOSEN(OPTION_MANY_SOURCES) ? MAX_SOURCES : 1];
 
 PASSED ivec2 ink;  // The command's style, and the weight of its level.
 
@@ -56,28 +58,41 @@ PASSED ivec2 ink;  // The command's style, and the weight of its level.
 #include "arithmetic.glsl"
 #include "quantize.glsl"
 #include "blend.glsl"
+#if CHOSEN(OPTION_INTERPOLATED)
+#include "interpolated.glsl"
+#endif
 #include "shapes.glsl"
 #include "write.glsl"
 
 // A later command is nearer, so a depth test gives what painting in order would.
-const float FIRST_DEPTH = 0.75;
-const float RANKS_IN_ALL_DEPTHS = float(2 << INDEX_BITS);
+#define depthOfCommand(index) (float(FARTHEST_RANK - (index)) / float(1 << RANK_BITS))
+#define commandOfDepth(depth) (FARTHEST_RANK - int((depth) * float(1 << RANK_BITS) + 0.5))
 
 #ifdef VERTEX_STAGE
+
+#if PRIMITIVE == PRIMITIVE_INSTANCE
+// This is gl_InstanceID, which zink gets wrong over a Vulkan that lacks draw parameters.
+layout(location = 0) in int number;
+#define primitiveNumber() number
+#else
+#define primitiveNumber() (gl_VertexID >> (PRIMITIVE == PRIMITIVE_QUAD ? 2 : PRIMITIVE == PRIMITIVE_LINE ? 1 : 0))
+#endif
+#define quadCorner() (ivec2(gl_VertexID, gl_VertexID >> 1) & 1)
+
 void moveTo(vec2 place, float depth) {
     gl_Position = vec4(vec3((place - vec2(viewport.xy)) / vec2(viewport.zw), depth) * 2.0 - 1.0, 1.0);
 }
-#else
-#if METHOD == METHOD_FETCH
+
+#elif METHOD == METHOD_FETCH
 inout vec4 target;
 #else
 out vec4 target;
 #endif
-uniform sampler2D backdrop;
-#endif
 
 #if METHOD >= METHOD_TILES
 #include "cover.glsl"
+#elif CHOSEN(OPTION_MERGED_STRIPS)
+#include "bands.glsl"
 #else
 #include "quads.glsl"
 #endif

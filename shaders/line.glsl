@@ -6,28 +6,20 @@ PASSED ivec4 lineSpan;   // Whether it is steep, its first and last pixel on its
 
 #ifdef SETS_UP
 
-// The end with the lesser x, and how far the line moves aside for each pixel. Here x is the longer axis.
+// Its first pixel, and how far it moves aside for each pixel. Here x is the longer axis.
 ivec2 lineStart;
 float lineSlope;
 
+// The core's SetLineSteps has worked out how the error changes.
 void setUpLine() {
     bool steep = extent().y > extent().x;
-    ivec4 ends = topLeft().xyxy + (commandX2() < commandX1() ? ivec4(point2(), point1()) : ivec4(point1(), point2()));
-    if (steep) ends = ends.yxwz;
-    int steps = max(abs(ends.z - ends.x), 1);
-    int rise = ends.w - ends.y;
-    // The original steps more coarsely where it blends.
-    int one = BLEND == BLEND_COPY ? 1 << 16 : 1 << 14;
-    bool isFar = 2 * steps >= one;
-    int gain = isFar ? 2 * rise : divided(ivec4(rise * one), steps).x;
-    if (isFar) one = 2 * steps;
-    if (ends.z < ends.x) gain = -gain;
-
-    lineError = ivec4(gain, -one, (one >> 1) - gain * ends.x + one * ends.y, one);
-    if (steep) lineError.xy = lineError.yx;
-    lineSpan = ivec4(steep, min(ends.x, ends.z), max(ends.x, ends.z), commandColour());
-    lineStart = ends.xy;
+    int gain = commandX3(), one = commandY3();
+    ivec2 low = steep ? topLeft().yx : topLeft(), high = (steep ? bottomRight().yx : bottomRight()) - 1;
+    lineStart = ivec2(low.x, gain < 0 ? high.y : low.y);
     lineSlope = float(gain) / float(one);
+    lineError = ivec4(gain, -one, commandX4() - gain * lineStart.x + one * lineStart.y, one);
+    if (steep) lineError.xy = lineError.yx;
+    lineSpan = ivec4(steep, low.x, high.x, commandColour());
 }
 
 // Within a few pixels of the line's y, however long it is.
@@ -59,10 +51,7 @@ vec2 placeLine(ivec2 corner) {
 #endif
     ivec2 near = ivec2(x, roughLineY(x));
     float y = float(near.y) + float(errorAt(steep ? near.yx : near)) / float(lineError.w) - 0.5 * lineSlope;
-
-    bool isBlack = quantized(channels(lineSpan.w)) == ivec4(0);
-    bool changesNothing = isBlack && (BLEND == BLEND_ADD || BLEND == BLEND_SUBTRACT);
-    return changesNothing ? vec2(-2.0) : steep ? vec2(y + aside, x) : vec2(x, y + aside);
+    return steep ? vec2(y + aside, x) : vec2(x, y + aside);
 }
 
 #else

@@ -21,7 +21,7 @@ vec2 boundsCorner(ivec2 corner) {
 
 #endif
 
-#if ANY_HAS(FLAG_TEXTURED) || METHOD == METHOD_MOVE
+#if ANY_HAS(FLAG_TEXTURED)
 #include "texture.glsl"
 #endif
 #if ANY_HAS(STRIPS | BOXES | POLYGONS)

@@ -8,6 +8,7 @@ PASSED vec3 maskFraction;
 #if ANY_HAS(FLAG_EFFECT)
 PASSED int effect;  // Its blend, under its level.
 PASSED ivec4 effectColours;
+PASSED ivec4 effectSlopes[2];
 #endif
 
 #ifdef SETS_UP
@@ -21,25 +22,26 @@ void setUpTexture() {
 #if ANY_HAS(FLAG_EFFECT)
     effect = commandEffect();
     effectColours = cornerColours();
+    findSideSlopes(effectColours, source.w, effectSlopes);
 #endif
 }
 
 #endif
 #ifndef VERTEX_STAGE
 
-#if CHOSEN(OPTION_MANY_SOURCES)
-uniform sampler2D sources[MAX_SOURCES];
 // GLSL allows only a constant index.
 #define TRY_SOURCE(number) if (texturing.x == number) return texelFetch(sources[number], place, 0)
-#else
-uniform sampler2D sources[1];
-#define TRY_SOURCE(number)
-#endif
 
 vec4 fetched(ivec2 place) {
+#if CHOSEN(OPTION_INTERPOLATED)
+    return texture(sources[0], places.xy);
+#else
     place += source.xy;
+#if CHOSEN(OPTION_MANY_SOURCES)
     TRY_SOURCE(1); TRY_SOURCE(2); TRY_SOURCE(3); TRY_SOURCE(4); TRY_SOURCE(5); TRY_SOURCE(6); TRY_SOURCE(7);
+#endif
     return texelFetch(sources[0], place, 0);
+#endif
 }
 
 #if CHOSEN(OPTION_PLAIN)
@@ -88,7 +90,7 @@ ivec4 withEffect(ivec4 colour, ivec2 place) {
     if (blend == BLEND_REPLACE) {
         return colour.xyz == channels(effectColours[1]).xyz ? ivec4(first.xyz, colour.a) : colour;
     }
-    ivec4 other = shadedInBox(effectColours, place, source.zw);
+    ivec4 other = shadedInBox(effectColours, effectSlopes, place, source.zw);
     return ivec4(combined(blend, colour, other, weightOf(effect >> 8), ivec4(255)).xyz, colour.a);
 }
 

@@ -77,6 +77,8 @@ class Op(IntEnum):
     """
     FINISH = 10
     """Waits until the GPU has done all that it was given."""
+    READ_DEPTHS = 11
+    """As `READ`, but of the depth buffer, in 32-bit fixed point. Only `SOFTWARE_LINES` needs it."""
 
 
 class tOperation(ctypes.Structure):
@@ -118,7 +120,10 @@ class FastPath(IntFlag):
     TIGHT_TRIANGLES = 1 << 10
     TIGHT_QUADS = 1 << 11
     PLAIN_TEXELS = 1 << 12
-    LAYERS = 1 << 13
+    FEEDBACK = 1 << 13
+    SOFTWARE_LINES = 1 << 14
+    INTERPOLATED_TEXELS = 1 << 15
+    DRIVER_ROUNDING = 1 << 16
 
 
 class Shape(IntFlag):
@@ -209,6 +214,8 @@ class Option(IntFlag):
     PLAIN = 1 << 13
     PACKED_BOUNDS = 1 << 14
     """Each command's Depth and Cameras hold its bounds in 16 bits, so that pixels fetch fewer words."""
+    INTERPOLATED = 1 << 15
+    DRIVER_ROUNDS = 1 << 16
 
 
 class tCommand(ctypes.Structure):
@@ -262,6 +269,9 @@ SHADER_CONSTANTS = {
     # A list entry is a command's index, under its level in a tile's list, or the size of a band of strips.
     "INDEX_BITS": INDEX_BITS,
     "BAND_ROW_BITS": 5,
+    # A command's depth is a fraction of so many bits: the farthest rank, less the command's index.
+    "RANK_BITS": INDEX_BITS + 1,
+    "FARTHEST_RANK": MAX_COMMANDS * 3 // 2,
     # A strip, line or polygon at least this long is stepped exactly, and not in 16.16.
     "FAR_EXTENT": 1 << 15,
 }

@@ -88,6 +88,13 @@ class Replay:
         pixels = self._memory[address : address + width * height * 4]
         self.textures[texture].framebuffer.read_into(pixels, (x, y, width, height), components=4)
 
+    def read_depths(
+        self, texture: int, x: int, y: int, width: int, height: int, address: int, *_: int
+    ) -> None:
+        depths = self._memory[address : address + width * height * 4]
+        framebuffer = self.textures[texture].framebuffer_with_depth
+        framebuffer.read_into(depths, (x, y, width, height), components=1, attachment=-1, dtype="u4")
+
     def target(
         self, texture: int, x: int, y: int, width: int, height: int, guard: int, with_depth: int
     ) -> None:

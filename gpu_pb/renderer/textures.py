@@ -14,6 +14,7 @@ class Texture:
         self._context = context
         self.colours = context.texture((width, height), 4, bytes(width * height * 4))
         self.colours.filter = moderngl.NEAREST, moderngl.NEAREST
+        self.colours.repeat_x = self.colours.repeat_y = False
 
     @cached_property
     def depths(self) -> moderngl.Texture:

@@ -52,7 +52,8 @@ export class Replay {
       [Equation.MIN]: gl.MIN,
     };
     for (const [name, code] of Object.entries(Op)) {
-      this.#operations[code] = /** @type {any} */ (this)[camelCase(name)].bind(this);
+      // WebGL lacks what a few fast paths need, so their operations never come and have no method.
+      this.#operations[code] = /** @type {any} */ (this)[camelCase(name)]?.bind(this);
     }
     gl.disable(gl.DITHER);
     gl.blendFunc(gl.ONE, gl.ONE);

@@ -25,8 +25,6 @@ DRIVERS = {
     "softpipe": {"GALLIUM_DRIVER": "softpipe"},
 }
 every_driver = pytest.mark.parametrize("driver", DRIVERS)
-# What a graphics card or a browser is given.
-PORTABLE = fast_paths.ALL & ~fast_paths.LLVMPIPE_ONLY
 
 _players = {}
 
@@ -42,7 +40,7 @@ def frames_on(driver, program, numbers, fast=None, **options):
 
 
 def _usual(driver):
-    return PORTABLE if driver == "llvmpipe-3.3" else None
+    return fast_paths.PORTABLE if driver == "llvmpipe-3.3" else None
 
 
 def _on(driver, function, *arguments):

@@ -1,21 +1,21 @@
 """The fast paths must save what they are meant to save, and hold at their limits."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from gpu_pb.interface.graphics import MAX_COMMANDS, MAX_SOURCES, FastPath
 from gpu_pb.renderer import fast_paths
+from gpu_pb.renderer.fast_paths import PORTABLE
 from gpu_pb.renderer.inspection import Inspection
 from tests.shaders import rules
 from tests.shaders.comparison import Stream, assert_matches
-from tests.shaders.drivers import PORTABLE, drawn, every_driver
+from tests.shaders.drivers import drawn, every_driver
 from tests.shaders.reference import AFX
-from tests.shaders.streams import IMAGES, TARGET, Style, noise, random_stream
+from tests.shaders.streams import DEPTHS, IMAGES, INK_MODES, TARGET, Style, noise, random_stream
 from tests.support import session_of
-
-WITHOUT_FETCH = PORTABLE & ~FastPath.FRAMEBUFFER_FETCH
 
 
 def stream_of(statements, size=(70, 52), images=None):
@@ -35,7 +35,7 @@ def stream_of(statements, size=(70, 52), images=None):
 )
 def test_a_fast_path_saves_draw_calls(path, styles):
     stream = random_stream(1, 32, styles, 100, far=False)
-    assert drawn("default", stream, WITHOUT_FETCH)[1] < drawn("default", stream, WITHOUT_FETCH & ~path)[1]
+    assert drawn("default", stream, PORTABLE)[1] < drawn("default", stream, PORTABLE & ~path)[1]
 
 
 def test_strips_on_consecutive_rows_share_quads():
@@ -55,20 +55,41 @@ def test_any_depth_of_blending_takes_a_few_draw_calls():
     dice = random.Random(1)
     boxes = [("BoxC", 0, 0, dice.randint(1, 3), 1, 1, dice.getrandbits(24)) for _ in range(70_000)]
     stream = stream_of([("InkMode", rules.XOR), *boxes], size=(3, 1))
-    pixels, draw_calls = drawn("default", stream, WITHOUT_FETCH)
+    pixels, draw_calls = drawn("default", stream, PORTABLE)
     colours = [[box[-1] for box in boxes if box[3] > x] for x in range(3)]
     expected = [np.bitwise_xor.reduce([noise(3, 1, 32)[1][0, x], *colours[x]]) & 0xFFFFFF for x in range(3)]
     assert pixels[TARGET].tolist() == [expected]
     assert draw_calls <= 20
 
 
-def test_commands_that_overlap_little_are_drawn_in_layers(tmp_path):
+def test_llvmpipe_blends_in_one_draw_by_reading_its_own_target(tmp_path):
+    """The boxes cover whole tiles of llvmpipe's, under which it would like to skip all earlier work."""
     dice = random.Random(1)
-    places = [(dice.randrange(600), dice.randrange(400)) for _ in range(60)]
-    discs = [("EllipseC", *place, 50, 50, 1, dice.getrandbits(24)) for place in places]
-    stream = stream_of([("InkMode", rules.HALF), *discs], size=(600, 400))
-    assert_matches(stream, "default", tmp_path, fast=WITHOUT_FETCH | FastPath.LAYERS)
-    assert 2 < drawn("default", stream, WITHOUT_FETCH | FastPath.LAYERS)[1] < len(discs)
+    corners = [[dice.randrange(-99, 300) for _ in range(4)] for _ in range(40)]
+    stream = stream_of(
+        [("InkMode", rules.XOR), *(("BoxC", *it, 1, it[0] * 999) for it in corners)], (200, 200)
+    )
+    paths = fast_paths.ALL & ~FastPath.FRAMEBUFFER_FETCH & ~FastPath.TILES
+    assert_matches(stream, "llvmpipe-3.3", tmp_path, fast=paths)
+    assert drawn("llvmpipe-3.3", stream, paths)[1] == 1
+
+
+@pytest.mark.parametrize("depth", DEPTHS)
+def test_many_lines_are_drawn_in_software(depth, tmp_path):
+    """The random lines are worth a round trip only with the padding."""
+    for seed, mode in enumerate(INK_MODES):
+        lines = random_stream(seed, depth, [Style("LineC", mode)], 20)
+        padding = [("InkMode", mode), *[("LineC", -1, 20, 80, 20, 0x010101)] * 250]
+        stream = replace(lines, statements=[*lines.statements[:9], *padding, *lines.statements[9:]])
+        assert_matches(stream, "llvmpipe-3.3", tmp_path, fast=fast_paths.ALL)
+        assert drawn("llvmpipe-3.3", stream, fast_paths.ALL)[1] == 0
+
+
+def test_software_lines_are_hidden_by_later_shapes(tmp_path):
+    styles = [*[Style("LineC", rules.XOR)] * 30, Style("TriC")]
+    stream = random_stream(2, 32, styles, 500, far=False)
+    assert_matches(stream, "llvmpipe-3.3", tmp_path, fast=fast_paths.ALL)
+    assert drawn("llvmpipe-3.3", stream, fast_paths.ALL)[1] == 1
 
 
 @every_driver
@@ -80,8 +101,8 @@ def test_tiles_read_several_large_images(driver, count, tmp_path):
         ("DrawImage", 10 + n % count, -dice.randrange(200), dice.randrange(40), 1) for n in range(40)
     ]
     stream = stream_of(statements, images=images)
-    assert_matches(stream, driver, tmp_path, fast=WITHOUT_FETCH)
-    assert (drawn(driver, stream, WITHOUT_FETCH)[1] == 2) == (count == MAX_SOURCES)
+    assert_matches(stream, driver, tmp_path, fast=PORTABLE)
+    assert (drawn(driver, stream, PORTABLE)[1] == 2) == (count == MAX_SOURCES)
 
 
 def test_the_atlas_grows_overflows_and_starts_afresh():
@@ -151,6 +172,10 @@ def test_the_far_end_of_the_widest_surface_is_exact(driver, tmp_path):
         lines = [("LineC", *corners(2), 0x123456) for _ in range(20)] + [("LineC", 0, 0, width, 19, 0x654321)]
         triangles = [("TriC", *corners(3), 0x777777) for _ in range(20)]
         turned = [("DrawRotatedImage", 4, *corners(1), 17 * n, 1, 1, 0, 0, 0) for n in range(9)]
+        # Image 3 is blended, image 7 is 8,000 pixels wide, and the many copies of image 2 become points.
+        upright = [("DrawImage", image, *corners(1), 1) for image in [2] * 130 + [3] * 9]
+        upright.append(("DrawImage", 7, width - 8000, 9, 0))
+        strips = [("GouraudStripH", width - 3 - y, 0x0000FF, y * 800, 0xFF7700, y) for y in range(5)]
         for mode in (rules.NORMAL, rules.XOR):
-            statements = [*turned, ("InkMode", mode), *triangles, *lines]
-            assert_matches(stream_of(statements, (width, 20), {4: IMAGES[4]}), driver, tmp_path)
+            statements = [*upright, *turned, ("InkMode", mode), *strips, *triangles, *lines]
+            assert_matches(stream_of(statements, (width, 20), IMAGES), driver, tmp_path)

@@ -12,6 +12,7 @@ from tests.shaders.streams import Style, random_stream
 
 MISTAKES = {
     "arithmetic.glsl": ("(abs(a), n) ^ negative) - negative", "(a, n))", Style("TriC", XOR)),
+    "bands.glsl": ("* k >> 16", "* (k + 1) >> 16", Style("GouraudStripH")),
     "blend.glsl": ("x(colour - old, 0)", "x(colour - old, 8)", Style("BoxC", INVERSE_SUBTRACT)),
     "box.glsl": ("pixel, boxBounds.zw", "pixel, boxBounds.zw + 1", Style("ShadeBox")),
     "command.glsl": (
@@ -23,16 +24,17 @@ MISTAKES = {
     "draw.glsl": ("vec2(viewport.xy))", "vec2(viewport.xy + 1))", Style("BoxC")),
     "ellipse.glsl": ("offset + ivec2(0, 1)", "offset + ivec2(1, 1)", Style("EllipseC", flags=0)),
     "image.glsl": ("- 128", "- 127", Style("DrawRotatedImage", image=4, flags=8)),
-    "line.glsl": ("(one >> 1)", "(one >> 1) - 1", Style("LineC")),
+    "interpolated.glsl": ("- topLeft())", "- topLeft() + 1)", Style("DrawImage")),
+    "line.glsl": ("commandX4()", "commandX4() - 1", Style("LineC")),
     "polygon.glsl": ("x < 0 && hasFraction", "false", Style("GouraudTri")),
-    "quads.glsl": ("batch.x + number", "batch.x", Style("TriC")),
+    "quads.glsl": ("batch.x + primitiveNumber()", "batch.x", Style("TriC")),
     "quantize.glsl": ("? 252 : 248", "? 248 : 248", Style("BoxC")),
     "shapes.glsl": ("topLeft(), bottomRight());", "topLeft(), bottomRight() + 1);", Style("BoxC")),
     "strip.glsl": ("commandX3())", "commandX3() + 1)", Style("GouraudStripV")),
     "texture.glsl": (" + 32768", "", Style("DrawRotatedImage", image=4, flags=8)),
     "write.glsl": ("weight < 16", "weight < 15", Style("BoxC", BLEND)),
 }
-WITHOUT_FETCH = fast_paths.ALL & ~(FastPath.FRAMEBUFFER_FETCH | FastPath.LAYERS)
+WITHOUT_FETCH = fast_paths.ALL & ~(FastPath.FRAMEBUFFER_FETCH | FastPath.FEEDBACK)
 
 
 @pytest.mark.parametrize("file", MISTAKES)

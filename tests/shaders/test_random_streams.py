@@ -105,7 +105,7 @@ def switched_off():
     for driver in DRIVERS:
         singles = list(FastPath) if driver == "default" or ROUNDS > 1 else []
         cases = {"none": FastPath(0), **{it.name: it for it in singles}, "all": fast_paths.ALL}
-        cases["what cards lack"] = FastPath.FRAMEBUFFER_FETCH | fast_paths.LLVMPIPE_ONLY
+        cases["what cards lack"] = ~fast_paths.PORTABLE
         for name, without in cases.items():
             yield pytest.param(driver, without, id=f"{driver}-{name}")
 

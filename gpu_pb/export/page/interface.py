@@ -32,7 +32,7 @@ _CONSTANTS = {
     "CALL_STACK_END": layout.CALL_STACK_END,
     "COMMAND_ROW_BITS": graphics.COMMAND_ROW_BITS,
     "COMMAND_TEXELS": COMMAND_TEXELS,
-    "FAST_PATHS": fast_paths.ALL & ~fast_paths.LLVMPIPE_ONLY & ~graphics.FastPath.FRAMEBUFFER_FETCH,
+    "FAST_PATHS": fast_paths.PORTABLE,
     "FULL_GAIN": sound.FULL_GAIN,
     "FULL_LEAN": FULL_LEAN,
     "HOST_REQUEST": layout.HOST_REQUEST,
