@@ -16,7 +16,7 @@ bool isWithin(ivec2 place, ivec2 size) {
 }
 
 // a / n rounded down, for |a| < 2^31 and n up to 2^25. It is several times faster than integer division.
-// The first estimate leaves a remainder so small, or so far within n, that the second is exact.
+// The first estimate leaves a remainder that floats can divide exactly.
 ivec4 floorDivided(ivec4 a, int n) {
     float reciprocal = 1.0 / float(n);
     ivec4 rough = ivec4(roundEven(vec4(a) * reciprocal));

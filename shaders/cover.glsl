@@ -1,6 +1,7 @@
 // The methods that cover the whole clip rectangle with one quad.
 
-// llvmpipe reads a uniform more slowly than a value that is passed with the vertex.
+// A copy of `batch`, since llvmpipe reads uniforms slowly. METHOD_MOVE gives how far to move. METHOD_TILES gives
+// where the directory of tiles starts in the lists, and a tile's side as a power of 2.
 VARYING ivec2 arguments;
 VARYING ivec2 grid;  // The directory's entry for the tile at 0,0 of the target, and the tiles to a row.
 

@@ -48,7 +48,7 @@ precision highp isampler2D;
 
 uniform ivec4 clip;      // The rectangle that is drawn on: left, top, right, bottom.
 uniform ivec4 viewport;  // As OpenGL has it. It reaches well beyond the target.
-uniform ivec2 batch;     // Its meaning depends on the method.
+uniform ivec2 batch;     // See the file of the method: quads.glsl or cover.glsl.
 uniform sampler2D backdrop;  // What the target held before this draw.
 uniform sampler2D sources[CHOSEN(OPTION_MANY_SOURCES) ? MAX_SOURCES : 1];
 

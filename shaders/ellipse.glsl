@@ -1,7 +1,7 @@
 // Discs, rings and ellipses.
 
-PASSED ivec4 ellipseFrame;  // Its centre, and the stretch that turns it into a circle
-PASSED ivec2 ellipseFill;   // of this radius; and its colour.
+PASSED ivec4 ellipseFrame;  // Its centre, and the factors that stretch it into a circle.
+PASSED ivec2 ellipseFill;   // That circle's radius, and the colour.
 
 #ifdef SETS_UP
 

@@ -1,6 +1,6 @@
 // Images, upright or turned. A turned one maps each pixel to a place among its texels, in fixed point.
 
-PASSED ivec3 mapping;  // Where pixel (0, 0) of the target would fall, which may have wrapped; and the fraction's bits.
+PASSED ivec3 mapping;  // Where pixel (0, 0) of the target would fall, which may overflow; and the fraction's bits.
 PASSED ivec4 mappingSteps;  // Across, and down.
 
 #ifdef SETS_UP
@@ -16,7 +16,7 @@ void setUpImage() {
 #ifdef VERTEX_STAGE
 
 // Floats place the corners of anything larger too roughly.
-const int LARGEST_TIGHT = 2048;
+const int MAX_TIGHT_SIDE = 2048;
 
 // The turned rectangle itself, a little enlarged, unless the bounds are as good.
 vec2 placeTurnedImage(ivec2 corner) {
@@ -25,7 +25,7 @@ vec2 placeTurnedImage(ivec2 corner) {
     vec2 margin = MARGIN * (abs(toTexels[0]) + abs(toTexels[1]));
     vec2 enlarged = size + 2.0 * margin;
     bool isSmaller = enlarged.x * enlarged.y < abs(determinant(toTexels)) * float(extent().x) * float(extent().y);
-    if (!isSmaller || max(extent().x, extent().y) > LARGEST_TIGHT) return boundsCorner(corner);
+    if (!isSmaller || max(extent().x, extent().y) > MAX_TIGHT_SIDE) return boundsCorner(corner);
     return vec2(topLeft()) + 0.5 + inverse(toTexels) * (vec2(corner) * enlarged - margin - vec2(point1()));
 }
 

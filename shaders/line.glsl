@@ -1,7 +1,7 @@
-// Lines. A pixel's error says how far it lies to one side of the line. The error is a plane over the target,
-// which may wrap on the way to a pixel near the line but not at it.
+// Lines. A pixel's error says how far it lies to one side of the line, and is a linear function of its x and y.
+// The sums may overflow, but the result is right for any pixel near the line.
 
-PASSED ivec4 lineError;  // What it gains along x and y, its value at 0,0, and the least that is too much.
+PASSED ivec4 lineError;  // What it gains along x and y, its value at 0,0, and where the line's range of it ends.
 PASSED ivec4 lineSpan;   // Whether it is steep, its first and last pixel on its longer axis, and its colour.
 
 #ifdef SETS_UP
@@ -60,7 +60,7 @@ bool shadeLine(ivec2 pixel, out ivec4 colour) {
     colour = channels(lineSpan.w);
     ivec2 turned = lineSpan.x == 1 ? pixel.yx : pixel;
 #ifdef SETS_UP
-    // A large tile reaches so far from the line that the error may wrap.
+    // A large tile reaches so far from the line that the error may overflow.
     if (abs(turned.y - roughLineY(turned.x)) > 32) return false;
 #endif
     return uint(errorAt(pixel)) < uint(lineError.w) && turned.x >= lineSpan.y && turned.x <= lineSpan.z;

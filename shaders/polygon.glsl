@@ -66,9 +66,12 @@ vec2 placePolygon(ivec2 corner) {
     vec4 counted = vec4(1, 1, CORNERS - 3, 1);
     vec2 middle = vec2(dot(xs, counted), dot(ys, counted)) / float(CORNERS);
     vec4 runs = xs.yzwx - xs, rises = ys.yzwx - ys;
+    // Twice the signed area between each edge and the middle.
     vec4 areas = runs * (middle.y - ys) - rises * (middle.x - xs);
     float doubleArea = dot(areas, vec4(1));
+    // None of these is negative if the polygon is convex.
     vec4 turns = (runs * rises.yzwx - rises * runs.yzwx) * sign(doubleArea);
+    // One over the distance from the middle to each edge.
     vec4 nearness = sqrt(runs * runs + rises * rises) / max(abs(areas), 0.001);
 
     // A pixel is drawn if its top right corner is inside, give or take the error of stepping.

@@ -32,7 +32,7 @@ void main() {
 #if METHOD == METHOD_FETCH
     target = stored(written(loaded(target), colour));
 #elif METHOD == METHOD_BACKDROP
-    // No style is 0. But if a shader cannot discard, llvmpipe skips drawing what it covers, and FEEDBACK reads that.
+    // This never happens. Without a discard, llvmpipe would skip the commands under this one, which FEEDBACK reads.
     if (ink.x == 0) discard;
     target = stored(written(loaded(backdropAt(pixel)), colour));
 #else

@@ -6,7 +6,7 @@ PASSED ivec4 texturing;  // The texture's number among the sources, the least al
 PASSED vec3 maskFraction;
 #endif
 #if ANY_HAS(FLAG_EFFECT)
-PASSED int effect;  // Its blend, under its level.
+PASSED int effect;  // Its blend in the low byte, and its level above that.
 PASSED ivec4 effectColours;
 PASSED ivec4 effectSlopes[2];
 #endif

@@ -19,7 +19,7 @@ class Graphics(Protocol):
         """
 
     def inspect(self, image: int, texture: int, kept_bits: int, commands: int, count: int) -> None:
-        """Says what the next operations draw on which image; with no commands, they send it its mirror.
+        """Says what the next operations draw on which image; with no commands, they upload its mirror.
 
         Texture 0 ends that. This is called only while `tDisplay.Inspecting` is set.
         """
@@ -180,7 +180,7 @@ class Method(IntEnum):
     FETCH = 1
     """Combined with the pixel in the framebuffer."""
     BACKDROP = 2
-    """Combined with a copy of the target."""
+    """Combined with a copy of the target, or under `FEEDBACK` with the target itself."""
     TILES = 3
     """Each pixel starts from a copy of the target, and applies its tile's commands in order."""
     MOVE = 4
@@ -202,13 +202,17 @@ class Primitive(IntEnum):
 
 
 class Option(IntFlag):
+    """The first three give the target's format. Those with no note serve the `FastPath` of a like name."""
+
     DEPTH_15 = 1 << 5
     DEPTH_16 = 1 << 6
     KEEPS_ALPHA = 1 << 7
     MIXED = 1 << 8
     """The commands differ in style. The draw's style holds all their shapes and flags."""
     MANY_SOURCES = 1 << 9
+    """Each command's SourceNumber chooses the texture that it reads."""
     READS_DEPTHS = 1 << 10
+    """In tiles, a pixel skips the commands that the depth buffer shows to be hidden."""
     MERGED_STRIPS = 1 << 11
     TIGHT = 1 << 12
     PLAIN = 1 << 13
@@ -221,7 +225,8 @@ class Option(IntFlag):
 class tCommand(ctypes.Structure):
     """One thing to draw. Its points are relative to Left and Top, so changing its bounds moves it.
 
-    Shaders fetch four words at a time, so fields that are read together lie together.
+    Shaders fetch four words at a time, so fields that are read together lie together. docs/renderer.md
+    says what each shape keeps in the points and colours.
     """
 
     _fields_ = [
@@ -238,6 +243,7 @@ class tCommand(ctypes.Structure):
 
 SHAPE_MASK = sum(Shape)
 BLEND_SHIFT = 20
+METHOD_MASK = 7
 PRIMITIVE_MASK = Primitive.POINT
 COMMAND_ROW_BITS = 7
 LIST_ROW_BITS = 11
@@ -261,12 +267,12 @@ SHADER_CONSTANTS = {
     **_members("PRIMITIVE", Primitive),
     **_members("OPTION", Option),
     "BLEND_SHIFT": BLEND_SHIFT,
-    "METHOD_MASK": 7,
+    "METHOD_MASK": METHOD_MASK,
     "PRIMITIVE_MASK": int(PRIMITIVE_MASK),
     "COMMAND_ROW_BITS": COMMAND_ROW_BITS,
     "LIST_ROW_BITS": LIST_ROW_BITS,
     "MAX_SOURCES": MAX_SOURCES,
-    # A list entry is a command's index, under its level in a tile's list, or the size of a band of strips.
+    # A list entry's low bits are a command's index. The rest hold its level in tiles, or the size of a band.
     "INDEX_BITS": INDEX_BITS,
     "BAND_ROW_BITS": 5,
     # A command's depth is a fraction of so many bits: the farthest rank, less the command's index.

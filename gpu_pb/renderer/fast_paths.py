@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _EXACT_ONLY_ON_LLVMPIPE = (
     FastPath.WIDE_LINES | FastPath.SQUARE_POINTS | FastPath.DRIVER_ROUNDING | FastPath.FEEDBACK
 )
-_MOST_CORES_FOR_SOFTWARE_LINES = 6
+_MAX_CORES_FOR_SOFTWARE_LINES = 6
 """The core draws lines on one thread, about as fast as llvmpipe does on this many."""
 
 ALL = ~FastPath(0)
@@ -46,7 +46,7 @@ def fast_paths_of(context: "moderngl.Context", wanted: FastPath | None = None) -
 def _gainful(is_llvmpipe: bool) -> FastPath:
     if not is_llvmpipe:
         return ALL & ~_LLVMPIPE_ONLY
-    has_many_cores = (os.cpu_count() or 1) > _MOST_CORES_FOR_SOFTWARE_LINES
+    has_many_cores = (os.cpu_count() or 1) > _MAX_CORES_FOR_SOFTWARE_LINES
     return ALL & ~FastPath.SOFTWARE_LINES if has_many_cores else ALL
 
 

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 import moderngl
 
-from gpu_pb.interface.graphics import BLEND_SHIFT, Blend, Flag, Option, Shape, tCommand
+from gpu_pb.interface.graphics import (
+    BLEND_SHIFT,
+    METHOD_MASK,
+    SHAPE_MASK,
+    Blend,
+    Flag,
+    Method,
+    Option,
+    Shape,
+    tCommand,
+)
 from gpu_pb.renderer.replay import Replay
 
 _CORNERS = {Shape.LINE: 2, Shape.TRIANGLE: 3, Shape.QUAD: 4}
@@ -14,7 +24,7 @@ _SHADES = {Shape.SHADE_BOX: 4, Shape.ROW: 2, Shape.COLUMN: 2, Shape.TRIANGLE: 3,
 
 
 class Pass(NamedTuple):
-    """Commands that were drawn together on one surface. With none, it was sent its mirror."""
+    """Commands that were drawn together on one surface. With none, the surface's mirror was uploaded."""
 
     surface: str
     commands: list[tCommand]
@@ -47,7 +57,7 @@ class _OpenPass:
 
 
 class InspectingReplay(Replay):
-    """It takes notes between `begin` and `end`. Sending a source its mirror is a pass within a pass."""
+    """Takes notes between `begin` and `end`. Those nest when a pass must upload a source's mirror."""
 
     def __init__(self, context: moderngl.Context, inspection: Inspection) -> None:
         super().__init__(context)
@@ -92,7 +102,7 @@ class InspectingReplay(Replay):
         arguments = style, options, equation, writes_depth, count, a, b
         if self._open and style:
             what = "several styles" if options & Option.MIXED else _describe_style(style)
-            is_tiled = b != 0
+            is_tiled = options & METHOD_MASK == Method.TILES
             self._open[-1].drawn.batches.append(f"{'in tiles' if is_tiled else f'of {count:,}'}: {what}")
             if self._may_write_watched():
                 self._open[-1].writes = self._covers_watched(arguments)
@@ -132,7 +142,7 @@ class InspectingReplay(Replay):
 
 
 def describe(command: tCommand) -> str:
-    shape = Shape(command.Style & sum(Shape))
+    shape = Shape(command.Style & SHAPE_MASK)
     offsets = [
         (command.X1, command.Y1),
         (command.X2, command.Y2),
@@ -155,7 +165,7 @@ def describe(command: tCommand) -> str:
 
 
 def _describe_style(style: int) -> str:
-    shape, blend, flags = Shape(style & sum(Shape)), Blend(style >> BLEND_SHIFT), Flag(style & sum(Flag))
+    shape, blend, flags = Shape(style & SHAPE_MASK), Blend(style >> BLEND_SHIFT), Flag(style & sum(Flag))
     if shape & (Shape.IMAGE | Shape.TURNED_IMAGE | Shape.SHADE_BOX):  # Their names say so already.
         flags &= ~(Flag.TEXTURED | Flag.SHADED)
     parts = [*shape, *([blend] if blend else []), *flags]

@@ -100,9 +100,7 @@ def test_no_global_has_the_type_of_an_argument():
 
 def test_the_library_s_own_constants_are_in_capitals():
     constants = [each for found in LIBRARY.definitions["Constant"].values() for each in found if not each.doc]
-    assert [
-        each.name for each in constants if not (each.name.isupper() or each.file.startswith("graphics/"))
-    ] == []
+    assert [each.name for each in constants if not each.name.isupper()] == []
 
 
 def test_files_use_only_their_own_layer_and_those_below(compiled):

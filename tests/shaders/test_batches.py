@@ -63,15 +63,15 @@ def test_any_depth_of_blending_takes_a_few_draw_calls():
 
 
 def test_llvmpipe_blends_in_one_draw_by_reading_its_own_target(tmp_path):
-    """The boxes cover whole tiles of llvmpipe's, under which it would like to skip all earlier work."""
+    """The boxes cover whole tiles of llvmpipe's, where it would skip earlier work. The images are points."""
     dice = random.Random(1)
     corners = [[dice.randrange(-99, 300) for _ in range(4)] for _ in range(40)]
-    stream = stream_of(
-        [("InkMode", rules.XOR), *(("BoxC", *it, 1, it[0] * 999) for it in corners)], (200, 200)
-    )
+    boxes = [("BoxC", *it, 1, dice.getrandbits(24)) for it in corners]
+    images = [("DrawImage", 1, dice.randrange(-20, 200), dice.randrange(-20, 200), 1) for _ in range(150)]
+    stream = stream_of([("InkMode", rules.XOR), *boxes, *images], (200, 200), {1: noise(21, 21, AFX)})
     paths = fast_paths.ALL & ~FastPath.FRAMEBUFFER_FETCH & ~FastPath.TILES
     assert_matches(stream, "llvmpipe-3.3", tmp_path, fast=paths)
-    assert drawn("llvmpipe-3.3", stream, paths)[1] == 1
+    assert drawn("llvmpipe-3.3", stream, paths)[1] == 2
 
 
 @pytest.mark.parametrize("depth", DEPTHS)
