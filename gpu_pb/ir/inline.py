@@ -119,7 +119,7 @@ class _Caller:
     original: _Callee
     grown: int = 0
 
-    def expanded_loop(self, loop: ir.Loop, _before: list[ir.Statement]) -> list[ir.Statement]:
+    def expanded_loop(self, loop: ir.Loop) -> list[ir.Statement]:
         self.expand(loop.body, _SMALL_IN_LOOP)
         return [loop]
 

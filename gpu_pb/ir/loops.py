@@ -7,7 +7,7 @@ from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.branchless import remove_jumps
 from gpu_pb.ir.latch import copy_latch
 from gpu_pb.ir.pins import pin_values
-from gpu_pb.ir.promotion import with_variables_in_locals
+from gpu_pb.ir.promotion import with_memory_in_locals
 from gpu_pb.ir.spill import spill_around_rare_calls
 from gpu_pb.ir.unroll import unroll_partly, unrolled
 from gpu_pb.ir.versioning import versioned
@@ -36,21 +36,21 @@ class LoopOptimiser:
         self._budget = _GROWTH
         ir.map_innermost_loops(function.body, self._optimised)
 
-    def _optimised(self, loop: ir.Loop, before: list[ir.Statement]) -> list[ir.Statement]:
+    def _optimised(self, loop: ir.Loop) -> list[ir.Statement]:
         if straight := unrolled(loop):
             return straight
-        loads, loop, stores = with_variables_in_locals(loop, self.variables, self.users)
+        loads, loop, stores = with_memory_in_locals(loop, self.variables, self.users)
         code: list[ir.Statement] = [loop]
         if self._budget > 0 and (size := ir.size(loop.body)) <= _LARGEST_LOOP:
-            if versions := versioned(loop, size, self._likely_values(before), self.may_access):
+            if versions := versioned(loop, size, self._likely_values(loads), self.may_access):
                 code, loop = versions
                 self._budget -= size
             remove_jumps(loop)
             self._budget -= unroll_partly(loop) or copy_latch(loop)
-            loads += pin_values(loop)
+            code[:0] = pin_values(loop)
         spill_around_rare_calls(loop, self.reserve)
         return [*loads, *code, *stores]
 
-    def _likely_values(self, before: list[ir.Statement]) -> dict[ir.Local, int]:
-        reads = [(each.local, ir.fixed_address(each.value)) for each in before if isinstance(each, ir.Set)]
+    def _likely_values(self, loads: list[ir.Set]) -> dict[ir.Local, int]:
+        reads = [(each.local, ir.fixed_address(each.value)) for each in loads]
         return {local: self.likely_words[address] for local, address in reads if address in self.likely_words}

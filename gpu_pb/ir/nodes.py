@@ -25,13 +25,17 @@ class Local:
 
 @dataclass(slots=True)
 class Load:
-    """A `shared` word is written by another thread, so it is read afresh each time."""
+    """A `shared` word is written by another thread, so it is read afresh each time.
+
+    `is_of_header` tells the optimiser that the word is in the header of one of the program's arrays.
+    """
 
     kind: Kind
     cell: Cell
     address: Expression
     offset: int = 0
     shared: bool = False
+    is_of_header: bool = False
 
 
 @dataclass(slots=True)
@@ -174,10 +178,14 @@ class AccessCheck(Block):
     size: Expression
 
 
+@dataclass(slots=True)
 class Loop(Labelled):
-    """Its label stands at its start. Running off its end leaves it."""
+    """Its label stands at its start. Running off its end leaves it.
 
-    __slots__ = ()
+    `keeps_arrays` tells the optimiser that nothing in it changes the header of an array.
+    """
+
+    keeps_arrays: bool = field(default=False, kw_only=True)
 
 
 @dataclass(slots=True)
@@ -299,10 +307,8 @@ def has_loop(body: list[Statement]) -> bool:
     return any(isinstance(each, (Loop, Dispatch)) for each in walk(body))
 
 
-def map_innermost_loops(
-    body: list[Statement], change: Callable[[Loop, list[Statement]], list[Statement]]
-) -> bool:
-    """Replaces each innermost loop by `change(loop, the statements before it)`. Tells if a loop is left.
+def map_innermost_loops(body: list[Statement], change: Callable[[Loop], list[Statement]]) -> bool:
+    """Replaces each innermost loop by `change(loop)`. Tells if a loop is left.
 
     Loops on a rare path are skipped. If `change` leaves no loop, the one around it becomes innermost.
     """
@@ -315,7 +321,7 @@ def map_innermost_loops(
                 if inner and map_innermost_loops(inner, change):
                     holds_loop = True
             if not holds_loop and isinstance(statement, Loop):
-                code = change(statement, changed)
+                code = change(statement)
                 changed += code
                 found = found or has_loop(code)
                 continue

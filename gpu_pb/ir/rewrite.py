@@ -1,5 +1,6 @@
 """Copying code with changes. A pass overrides the methods for what it changes."""
 
+import copy
 from collections.abc import Sequence
 
 from gpu_pb.ir import nodes as ir
@@ -27,18 +28,20 @@ class Rewriter:
         return self.load(expression) if type(expression) is ir.Load else expression
 
     def load(self, old: ir.Load) -> ir.Expression:
-        return old if type(old.address) is ir.Const else ir.Load(old.kind, old.cell, *self.address(old))
+        if type(old.address) is ir.Const:
+            return old
+        return ir.Load(old.kind, old.cell, *self.address(old), old.shared, old.is_of_header)
 
     def address(self, access: ir.Load | ir.Store) -> tuple[ir.Expression, int]:
         return self.expression(access.address), access.offset
 
     def body(self, body: list[ir.Statement]) -> list[ir.Statement]:
-        copy: list[ir.Statement] = []
+        new: list[ir.Statement] = []
         for statement in body:
-            copy += self.statement(statement)
-            if copy and type(copy[-1]) in (ir.Jump, ir.Unreachable):
+            new += self.statement(statement)
+            if new and type(new[-1]) in (ir.Jump, ir.Unreachable):
                 break
-        return copy
+        return new
 
     def statement(self, old: ir.Statement) -> list[ir.Statement]:
         expression = self.expression
@@ -56,14 +59,17 @@ class Rewriter:
             return [ir.Call(old.function, arguments, list(map(self.written, old.results)))]
         if type(old) is ir.Jump:
             return [ir.Jump(self.label(old.label))]
-        if type(old) is ir.CountedLoop:
-            count = map(expression, (old.counter, old.first, old.last, old.step))
-            return [ir.CountedLoop(self.label(old.label), self.body(old.body), *count)]
-        if type(old) is ir.AccessCheck:
-            extent = map(expression, (old.address, old.size))
-            return [ir.AccessCheck(self.label(old.label), self.body(old.body), *extent)]
+        if type(old) is ir.Block:
+            return [ir.Block(self.label(old.label), self.body(old.body))]
         if isinstance(old, ir.Labelled):
-            return [type(old)(self.label(old.label), self.body(old.body))]
+            new = copy.copy(old)
+            new.label, new.body = self.label(old.label), self.body(old.body)
+            if type(new) is ir.CountedLoop:
+                counting = new.counter, new.first, new.last, new.step
+                new.counter, new.first, new.last, new.step = map(expression, counting)
+            elif type(new) is ir.AccessCheck:
+                new.address, new.size = expression(new.address), expression(new.size)
+            return [new]
         if type(old) is ir.Bulk:
             return [ir.Bulk(old.action, *map(expression, old.inputs()))]
         if type(old) is ir.Dispatch:

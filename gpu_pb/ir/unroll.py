@@ -12,7 +12,7 @@ _WRITTEN_OUT = 1200
 _MOST_WRITTEN_PASSES = 4
 
 
-def few_counts(loop: ir.Loop) -> range | None:
+def _few_counts(loop: ir.Loop) -> range | None:
     """The counts of a loop with constant limits and few passes."""
     if not isinstance(loop, ir.CountedLoop):
         return None
@@ -26,7 +26,7 @@ def few_counts(loop: ir.Loop) -> range | None:
 
 def unrolled(loop: ir.Loop) -> list[ir.Statement] | None:
     """All the passes of a short loop, each with its count as a constant."""
-    counts, one_pass = few_counts(loop), loop.body[:1]
+    counts, one_pass = _few_counts(loop), loop.body[:1]
     if not (counts and isinstance(loop, ir.CountedLoop) and isinstance(counter := loop.counter, ir.Local)):
         return None
     if len(counts) * ir.size(one_pass) > _WRITTEN_OUT or counter in ir.written_in(one_pass):

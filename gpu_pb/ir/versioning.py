@@ -36,6 +36,8 @@ def versioned(
         return None
     version = _ProvedPass(induction, proof.checks, one_pass)
     code = _with_stop_tests(loop, version.body([one_pass]))
+    if not ir.callees(code):
+        _drop_call_notes(code, loop)
     calls, tests = proof.code(size, may_access)
     failed = reduce(lambda a, b: op("i32.or", a, b), tests)
     done = ir.Label()
@@ -71,6 +73,15 @@ def _with_stop_tests(loop: ir.CountedLoop, body: list[ir.Statement]) -> list[ir.
     for inner in _bodies_but_of_checks(body):
         inner[:] = _with_stop_tests(loop, inner)
     return body
+
+
+def _drop_call_notes(body: list[ir.Statement], loop: ir.CountedLoop) -> None:
+    """An inlined call notes its site on the call stack, but only an error would read that."""
+    _, top = loop.stop.arguments
+    body[:] = [each for each in body if not (type(each) is ir.Store and each.address == top)]
+    for statement in body:
+        for inner in statement.bodies():
+            _drop_call_notes(inner, loop)
 
 
 def _makes_calls(body: list[ir.Statement]) -> bool:

@@ -1,10 +1,9 @@
-"""Reusing addresses: `A(i).x` and `A(i).y` share a check, and a loop reads an array's header once."""
+"""Reusing addresses: `A(i).x` and `A(i).y` share one check and one address."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
 
 from gpu_pb.ir import nodes as ir
-from gpu_pb.ir.build import integer
 
 _CAPACITY = 32
 
@@ -34,8 +33,8 @@ class AddressCache:
         self._addresses: Addresses = {}
         # Whether the code so far could outdate the addresses that its caller knows.
         self.has_forgotten_records = False
-        # The reads of array headers in each open loop. None once they cannot be moved before it.
-        self._header_reads: list[list[ir.Set] | None] = [None]
+        # How often `forget_all` was called. Where this stays the same, no array changes its header.
+        self.times_emptied = 0
 
     def find(self, key: CellKey) -> ir.Expression | None:
         return self._addresses.get(key)
@@ -48,7 +47,8 @@ class AddressCache:
 
     def forget_all(self) -> None:
         """For where an array may be resized or a record freed, or where a jump may land."""
-        self._addresses, self._header_reads = {}, [None] * len(self._header_reads)
+        self._addresses = {}
+        self.times_emptied += 1
         self.has_forgotten_records = True
 
     def forget_current_items(self) -> None:
@@ -70,28 +70,3 @@ class AddressCache:
 
     def start_loop(self) -> None:
         self._addresses = {}
-        self._header_reads.append([] if self._capacity else None)
-
-    def read_header(self, word: ir.Load) -> ir.Set:
-        """A read of one word of an array's header, which `end_loop` may move before the loop."""
-        read = ir.Set(ir.Local("i32", scratch=True), word)
-        if (reads := self._header_reads[-1]) is not None:
-            reads.append(read)
-        return read
-
-    def end_loop(self, *, is_short: bool) -> list[ir.Set]:
-        """The header reads to put before the loop. There are none if `forget_all` was called in it.
-
-        A short loop will be written out, so the loop around it counts as innermost too.
-        """
-        reads = self._header_reads.pop() or []
-        if not is_short:
-            self._header_reads = [None] * len(self._header_reads)
-        before: dict[CellKey, ir.Set] = {}
-        for read in reads:
-            assert isinstance(read.value, ir.Load)
-            key = cell_key(read.value.address, integer(read.value.offset))
-            if key not in before:
-                before[key] = self.read_header(read.value)
-            read.value = before[key].local
-        return list(before.values())

@@ -245,9 +245,8 @@ def array_cell(
         return out.addresses.find(key) or out.addresses.remember(key, out.copy(checked_address()))
 
     def header(word: ir.Load) -> ir.Expression:
-        read = out.addresses.read_header(word)
-        out.emit(read)
-        return read.local
+        word.is_of_header = True
+        return out.copy(word)
 
     def checked_address() -> ir.Expression:
         extents = [header(extent_word(array, rank, dimension)) for dimension in range(rank)]

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from gpu_pb.checker import typed
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import integer, is_zero, load, op, store
-from gpu_pb.ir.unroll import few_counts
 from gpu_pb.lowering import assignments
 from gpu_pb.lowering.debug_hooks import DebugHooks
 from gpu_pb.lowering.expressions import Expressions
@@ -123,6 +122,7 @@ class Statements:
         with out.branch() as whole:
             self._leave_unless(control.enters(), loop)
             out.addresses.start_loop()
+            times_emptied = out.addresses.times_emptied
             with out.branch() as repeated:
                 self._loops.append(loop)
                 with out.branch() as one_pass:
@@ -138,7 +138,8 @@ class Statements:
                 self._leave_unless(control.goes_on(loop.end), loop)
                 out.jump_unless_stopping(top)
             made = control.loop(top, repeated)
-            out.emit(*out.addresses.end_loop(is_short=bool(few_counts(made))), made)
+            made.keeps_arrays = out.addresses.times_emptied == times_emptied
+            out.emit(made)
         out.emit(ir.Block(loop.end, whole))
         control.finish()
 

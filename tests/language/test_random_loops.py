@@ -27,6 +27,8 @@ Bank = NewBank(4 * Size + 4) : Start = GetBankPtr(Bank)
 Dim Ints As Integer Pointer : Ints = Start
 Function Near(x, y)
 EndFunction Grid(x, y) + Sum
+Function ItemOf(Numbers(), x)
+EndFunction Numbers(x)
 Function Shrink(n)
     If n = 3 Then ReDim Row(5) : Spots(2) = Null
 EndFunction n
@@ -80,6 +82,7 @@ class Nest:
             f"Moved = {x} + 1",
             f"If {x} = k Then {self.pick(['Exit', 'Continue', 'ExitFor y', nudge, 'Limit--', 'k++'])}",
             f"Sum += Near({self.subscript()}, {self.subscript()})",
+            f"Sum += ItemOf(Row(), {self.subscript()})",
             "Sum += Bump(k And 1)",
             f"Sum += Spots(2).Count + Shrink({x}) + Row({x}) + Spots(2).Count",
             f"Sum += PeekWord(Start + 4 * ({self.subscript()}) + 3) : PokeByte Start + {x}, Sum",
