@@ -153,9 +153,16 @@ def _stepped_locals(one_pass: ir.Block) -> Iterator[tuple[ir.Local, int]]:
     """The locals that every pass changes by one constant, as in `Offset += 4`, and that constant."""
     writes = Counter(local for statement in ir.walk(one_pass.body) for local in statement.outputs())
     for statement in one_pass.body:
-        match statement:
-            case ir.Set(local, ir.Op(name="i32.add" | "i32.sub" as name, operands=(old, ir.Const(value=by)))):
-                if old is local and writes[local] == 1:
-                    yield local, int(by if name == "i32.add" else -by)
-            case _ if one_pass.label in ir.jumps_out_of([statement]):
-                return
+        if type(statement) is ir.Set:
+            if writes[statement.local] == 1 and (step := step_of(statement)):
+                yield statement.local, step
+        elif one_pass.label in ir.jumps_out_of([statement]):
+            return
+
+
+def step_of(statement: ir.Set) -> int:
+    """The constant that it adds to its own local, or else 0."""
+    match statement.value:
+        case ir.Op(name="i32.add" | "i32.sub" as name, operands=(statement.local, ir.Const(value=step))):
+            return int(step if name == "i32.add" else -step)
+    return 0

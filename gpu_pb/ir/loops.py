@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.branchless import remove_jumps
+from gpu_pb.ir.counting import as_counted
 from gpu_pb.ir.latch import copy_latch
 from gpu_pb.ir.pins import pin_values
 from gpu_pb.ir.promotion import with_memory_in_locals
@@ -42,7 +43,7 @@ class LoopOptimiser:
         loads, loop, stores = with_memory_in_locals(loop, self.variables, self.users)
         code: list[ir.Statement] = [loop]
         if self._budget > 0 and (size := ir.size(loop.body)) <= _LARGEST_LOOP:
-            if versions := versioned(loop, size, self._likely_values(loads), self.may_access):
+            if versions := versioned(as_counted(loop), size, self._likely_values(loads), self.may_access):
                 code, loop = versions
                 self._budget -= size
             remove_jumps(loop)

@@ -190,7 +190,7 @@ class Loop(Labelled):
 
 @dataclass(slots=True)
 class CountedLoop(Loop):
-    """A loop whose integer `counter` goes from `first` by `step` up to `last`. It is in that range on entry.
+    """A loop whose integer `counter` goes from `first` by `step` up to `last`.
 
     Its body starts with a Block that holds one pass, and ends with the three statements that jump back unless
     the program is to stop. When it has finished, it goes on with what follows it. The fields only describe

@@ -114,10 +114,10 @@ class InMemory(Place):
         out = self.out
         address = out.hold(self.locate(True).whole())
         if isinstance(self.type, types.Record) and not (out.is_in_library or self.through):
-            # A cell may hold a record of a type that inherits from the declared one.
-            is_whole = isinstance(self, (Cell, CurrentItem))
-            layout = out.call_helper("LayoutOf", address) if is_whole else out.statics.descriptor(self.type)
-            out.call_helper("OpenRecord", address, layout)
+            if isinstance(self, (Cell, CurrentItem)):
+                out.call_helper("OpenWholeRecord", address)
+            else:
+                out.call_helper("OpenRecord", address, out.statics.descriptor(self.type))
         return address
 
     def field(self, member: types.Member) -> InMemory:

@@ -97,19 +97,40 @@ class Nest:
         ]
         return self.pick(usual if self.chance.random() < 0.7 else odd)
 
-    def text(self):
+    def heading(self):
+        """The lines that start and end the inner loop."""
+        x = self.counter
+        if x in ("x", "g") and self.chance.random() < 0.3:
+            forms = [
+                (f"{x} = Low : While {x} <= Limit", f"{x}++ : EndWhile"),
+                (f"{x} = Low : While {x} < Limit", f"{x} += 2 : EndWhile"),
+                (f"{x} = Limit : While {x} > Low", f"{x}-- : EndWhile"),
+                (f"{x} = Low : Repeat", f"{x} = {x} + 1 : Until {x} >= Limit"),
+                (f"{x} = Limit : Repeat", f"{x} -= 2 : Until {x} < Low"),
+            ]
+            return self.pick(forms)
         counts = ["Low To Limit", "Low To Limit", "Limit To Low Step -1", "Low To Limit Step k + 1", "1 To 5"]
         counts += ["Low To Limit - 1 Step 2", "Limit To Low Step -1 - k"]
+        # A Byte or Word that counts down past 0 starts again from its top.
+        guard = f"\nIf {x} > 200 Then Exit" * (x in ("Small", "Medium"))
+        return f"For {x} = {self.pick(counts)}{guard}", "Next"
+
+    def text(self):
+        start, end = self.heading()
+        statements = [self.statement() for _ in range(self.chance.randint(1, 4))]
+        if end != "Next":
+            # Continue skips the step there, and could do so for ever.
+            statements = [
+                each.replace("Continue", "Fuel-- : If Fuel > 0 Then Continue") for each in statements
+            ]
         return "\n".join(
             [
                 "Low = 1 + Stray() : Limit = 5 + Stray() : k = Rnd(3) : Far = Rnd($7fffffff)",
                 "For y = 1 + Stray() To 4 + Stray()",
                 "Walked = 1 + Stray()",
-                f"For {self.counter} = {self.pick(counts)}",
-                # A Byte or Word that counts down past 0 starts again from its top.
-                *([f"If {self.counter} > 200 Then Exit"] if self.counter in ("Small", "Medium") else []),
-                *(self.statement() for _ in range(self.chance.randint(1, 4))),
-                "Next",
+                start,
+                *statements,
+                end,
                 f"Sum += {self.counter} + Limit + Walked",
                 "Next",
             ]
