@@ -26,28 +26,34 @@ class _Outcome(NamedTuple):
 
 def run() -> Iterator[Row]:
     rows: list[Row] = []
-    lua = _KERNELS / "kernels.lua"
     with tempfile.TemporaryDirectory() as folder:
         gcc, *options = _C.split()
         subprocess.run([tool(gcc), *options, _KERNELS / "kernels.c", "-o", f"{folder}/c", "-lm"], check=True)
         for kernel in sorted(_KERNELS.glob("*.pba")):
-            commands = {_C: [f"{folder}/c"]}
-            if f"function kernels.{kernel.stem}(" in lua.read_text():
-                commands["LuaJIT"] = [tool("luajit"), str(lua)]
-            peers = [partial(_run_peer, [*command, kernel.stem]) for command in commands.values()]
-            mine, *others = _best_in_turn([partial(_run_ours, kernel), *peers])
-            for peer, other in zip(commands, others, strict=True):
-                if not math.isclose(mine.result, other.result, rel_tol=_TOLERANCES[peer]):
-                    raise Unmeasurable(f"{kernel.stem}: we give {mine.result}, and {peer} {other.result}")
-                target = ("at most 2", mine.ms <= 2 * other.ms) if peer == _C else ()
-                rows.append(Row(kernel.stem, mine.ms, peer, other.ms, *target))
-                yield rows[-1]
-    for peer, bound in ((_C, 1.25), ("LuaJIT", 1.0)):
-        mean = geometric_mean(row.ours_ms for row in rows if row.peer == peer)
-        theirs = geometric_mean(row.peer_ms for row in rows if row.peer == peer)
-        yield Row(
-            "The kernels' geometric mean", mean, peer, theirs, f"at most {bound:g}", mean <= theirs * bound
-        )
+            rows += (race := list(_race(kernel, f"{folder}/c")))
+            yield from race
+        for peer, bound in ((_C, 1.25), ("LuaJIT", 1.0)):
+            mean = geometric_mean(row.ours_ms for row in rows if row.peer == peer)
+            theirs = geometric_mean(row.peer_ms for row in rows if row.peer == peer)
+            is_met = mean <= theirs * bound
+            yield Row("The kernels' geometric mean", mean, peer, theirs, f"at most {bound:g}", is_met)
+        for variant in sorted(_KERNELS.glob("variants/*.pba")):
+            yield from _race(variant, f"{folder}/c")
+
+
+def _race(kernel: Path, c_program: str) -> Iterator[Row]:
+    """A variant does the work of the kernel that starts its name, written in another way."""
+    name, lua = kernel.stem.partition("_")[0], _KERNELS / "kernels.lua"
+    commands = {_C: [c_program]}
+    if f"function kernels.{name}(" in lua.read_text():
+        commands["LuaJIT"] = [tool("luajit"), str(lua)]
+    peers = [partial(_run_peer, [*command, name]) for command in commands.values()]
+    mine, *others = _best_in_turn([partial(_run_ours, kernel), *peers])
+    for peer, other in zip(commands, others, strict=True):
+        if not math.isclose(mine.result, other.result, rel_tol=_TOLERANCES[peer]):
+            raise Unmeasurable(f"{kernel.stem}: we give {mine.result}, and {peer} {other.result}")
+        target = ("at most 2", mine.ms <= 2 * other.ms) if peer == _C else ()
+        yield Row(kernel.stem, mine.ms, peer, other.ms, *target)
 
 
 def _best_in_turn(sides: list[Callable[[], _Outcome]]) -> list[_Outcome]:

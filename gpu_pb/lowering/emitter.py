@@ -96,6 +96,8 @@ class Emitter:
         self.uses_site = False
         # Whether any of it adds to the call stack.
         self.makes_calls = False
+        # How many calls that return it has. Only such a call can take memory out of the program's reach.
+        self.calls_emitted = 0
         # What a debug build emits before a call that may report an error at the token.
         self.before_failing: Callable[[Token], None] | None = None
         # The statement being lowered.
@@ -168,6 +170,7 @@ class Emitter:
         elif callee.needs_site:
             arguments = [self.site(at), self.top, *arguments]
         self.code.append(ir.Call(callee.code, arguments, results))
+        self.calls_emitted += not callee.never_returns
         if callee.may_change_aggregates:
             self.addresses.forget_all()
         if callee.never_returns:

@@ -14,6 +14,7 @@ from gpu_pb.lowering import places
 from gpu_pb.lowering.address_cache import cell_key
 from gpu_pb.lowering.characters import gives_character
 from gpu_pb.lowering.emitter import Emitter
+from gpu_pb.lowering.pointer_checks import Dereference
 from gpu_pb.lowering.storage import Storage
 
 # A long sum is put in a local at every so many terms, so that no tree of the IR is deep.
@@ -261,7 +262,7 @@ class Expressions:
 
     def _pointed_to(self, node: typed.PointedTo) -> places.Place:
         address = self.out.hold(self.value(node.base))
-        through = None if self.out.is_in_library else node.at
+        through = None if self.out.is_in_library else Dereference(node.at, address, node.stored_type)
         return places.at_address(self.out, node.stored_type, address, 0, through)
 
     def _field(self, node: typed.Field) -> places.Place:

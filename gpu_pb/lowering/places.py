@@ -15,6 +15,7 @@ from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import add, is_zero, load, op
 from gpu_pb.lowering.address_cache import CURRENT_ITEMS, CellKey, cell_key
 from gpu_pb.lowering.emitter import Emitter
+from gpu_pb.lowering.pointer_checks import Dereference, checked_address
 from gpu_pb.syntax.lexer import Token
 
 _CELLS = types.ArrayHeader.cells.offset
@@ -76,7 +77,9 @@ class InMemory(Place):
 
     __slots__ = ("locate", "through")
 
-    def __init__(self, out: Emitter, type_: types.Type, locate: Locate, through: Token | None = None) -> None:
+    def __init__(
+        self, out: Emitter, type_: types.Type, locate: Locate, through: Dereference | None = None
+    ) -> None:
         self.out = out
         self.type = type_
         self.locate = locate
@@ -86,14 +89,7 @@ class InMemory(Place):
         address = self.locate(writing)
         if self.through is None:
             return address
-        out, whole = self.out, self.out.hold(address.whole())
-        if isinstance(self.type, types.Record):
-            out.call_helper("CheckRecordAccess", whole, out.statics.descriptor(self.type), at=self.through)
-        elif self.type is types.STRING:
-            out.call_helper("CheckStringAccess", whole, at=self.through)
-        else:
-            out.call_helper("CheckAccess", whole, self.type.size, at=self.through)
-        return Address(whole)
+        return Address(checked_address(self.out, self.through, self.type, *address))
 
     def read(self) -> ir.Expression:
         assert isinstance(self.type, (types.Scalar, types.Pointer))
@@ -155,7 +151,7 @@ class InMemory(Place):
 
 
 def at_address(
-    out: Emitter, type_: types.Type, base: ir.Expression, offset: int = 0, through: Token | None = None
+    out: Emitter, type_: types.Type, base: ir.Expression, offset: int = 0, through: Dereference | None = None
 ) -> InMemory:
     address = Address(base, offset)
     return InMemory(out, type_, lambda _: address, through)
@@ -242,13 +238,13 @@ def array_cell(
     key, rank = cell_key(array, *subscripts), len(subscripts)
 
     def holder() -> ir.Expression:
-        return out.addresses.find(key) or out.addresses.remember(key, out.copy(checked_address()))
+        return out.addresses.find(key) or out.addresses.remember(key, out.copy(cell_address()))
 
     def header(word: ir.Load) -> ir.Expression:
         word.is_of_header = True
         return out.copy(word)
 
-    def checked_address() -> ir.Expression:
+    def cell_address() -> ir.Expression:
         extents = [header(extent_word(array, rank, dimension)) for dimension in range(rank)]
         for dimension, subscript in enumerate(subscripts):
             is_outside = is_zero(op("i32.lt_u", subscript, extents[dimension]))

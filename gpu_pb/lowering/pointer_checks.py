@@ -1,0 +1,73 @@
+"""Checking that one of the program's pointers reaches only the program's own data."""
+
+from typing import NamedTuple
+
+from gpu_pb.checker import types
+from gpu_pb.ir import nodes as ir
+from gpu_pb.ir.build import add, is_zero
+from gpu_pb.lowering.address_cache import CellKey
+from gpu_pb.lowering.emitter import Emitter
+from gpu_pb.syntax.lexer import Token
+
+# The tags of so many bytes of a record are tested together.
+_CHUNK = 32
+_LARGEST_RECORD = 1024
+
+
+class Dereference(NamedTuple):
+    """Where the source follows a pointer, the pointer's value, and what it points to."""
+
+    at: Token
+    pointer: ir.Expression
+    target: types.Type
+
+
+def checked_address(
+    out: Emitter, through: Dereference, type_: types.Type, base: ir.Expression, offset: int
+) -> ir.Expression:
+    """The address of a value of that type. It is in a new local, as the pointer may be about to change."""
+    address, chunk = out.copy(add(base, offset)), offset // _CHUNK
+    if isinstance(type_, types.Record):
+        out.call_helper("CheckRecordAccess", address, out.statics.descriptor(type_), at=through.at)
+    elif (
+        base is through.pointer
+        and _is_tested_in_chunks(out, through)
+        and offset + type_.size <= (chunk + 1) * _CHUNK
+    ):
+        # The test holds until the next call, and these calls do not count.
+        calls = out.calls_emitted
+        with out.when(is_zero(_is_open(out, through, chunk)), rare=True):
+            _check_value(out, address, type_, through.at)
+        out.calls_emitted = calls
+    else:
+        _check_value(out, address, type_, through.at)
+    return address
+
+
+def _check_value(out: Emitter, address: ir.Expression, type_: types.Type, at: Token) -> None:
+    if type_ is types.STRING:
+        out.call_helper("CheckStringAccess", address, at=at)
+    else:
+        out.call_helper("CheckAccess", address, type_.size, at=at)
+
+
+def _is_tested_in_chunks(out: Emitter, through: Dereference) -> bool:
+    """Records of a few whole words are, since they are usually aligned and used for several fields."""
+    return (
+        out.linker.optimising
+        and isinstance(through.target, types.Record)
+        and through.target.size in range(8, _LARGEST_RECORD + 1, 4)
+        and isinstance(through.pointer, ir.Local)
+    )
+
+
+def _is_open(out: Emitter, through: Dereference, chunk: int) -> ir.Expression:
+    """Whether every field in that chunk of the record may be used."""
+    _, pointer, record = through
+    key = CellKey((pointer, record, chunk, out.calls_emitted))
+    if known := out.addresses.find(key):
+        return known
+    words, strings = range(chunk * _CHUNK, record.size, 4)[: _CHUNK // 4], types.string_offsets(record)
+    masks = bytes(1 for _ in words), bytes(each in strings for each in words)
+    arguments = [ir.Const("i64", int.from_bytes(mask, "little")) for mask in masks]
+    return out.addresses.remember(key, out.call_helper("AreWordsOpen", add(pointer, words[0]), *arguments))
