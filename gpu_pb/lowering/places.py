@@ -138,8 +138,12 @@ class InMemory(Place):
 
     def downcast(self, child: types.Record, at: Token) -> InMemory:
         out = self.out
-        if self.through or out.is_in_library:
-            return InMemory(out, child, self.locate, self.through)
+        if out.is_in_library:
+            return InMemory(out, child, self.locate)
+        if through := self.through:
+            # The child's fields reach past the parent, and over what follows a nested one.
+            target = child if self.type is through.target else None
+            return InMemory(out, child, self.locate, through._replace(target=target))
         source = Cell(out, child, self.holder, self.key) if isinstance(self, Cell) else self
 
         def locate(writing: bool) -> Address:

@@ -15,11 +15,12 @@ _LARGEST_RECORD = 1024
 
 
 class Dereference(NamedTuple):
-    """Where the source follows a pointer, the pointer's value, and what it points to."""
+    """Where the source follows a pointer, and the pointer's value."""
 
     at: Token
     pointer: ir.Expression
-    target: types.Type
+    target: types.Type | None
+    """The type that the place is part of, and that starts at the pointer. None if there is no such type."""
 
 
 def checked_address(
@@ -64,6 +65,7 @@ def _is_tested_in_chunks(out: Emitter, through: Dereference) -> bool:
 def _is_open(out: Emitter, through: Dereference, chunk: int) -> ir.Expression:
     """Whether every field in that chunk of the record may be used."""
     _, pointer, record = through
+    assert record
     key = CellKey((pointer, record, chunk, out.calls_emitted))
     if known := out.addresses.find(key):
         return known
