@@ -164,5 +164,7 @@ def step_of(statement: ir.Set) -> int:
     """The constant that it adds to its own local, or else 0."""
     match statement.value:
         case ir.Op(name="i32.add" | "i32.sub" as name, operands=(statement.local, ir.Const(value=step))):
-            return int(step if name == "i32.add" else -step)
+            # The lowest integer has no opposite.
+            if step != -(2**31):
+                return int(step if name == "i32.add" else -step)
     return 0

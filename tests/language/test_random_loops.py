@@ -167,6 +167,7 @@ def test_optimised_loops_agree(seed, tmp_path):
         ("For i = 2147483645 To 2147483647 : n += A(i - 2147483645) + 1 : Next", "3 -2147483648"),
         ("For i = -2147483646 To $80000000 Step -1 : n += A(i And 1) + A(0) + 1 : Next", "3 2147483647"),
         ("s = 2147483647 : For i = 1 To 3 Step s : n += A(i) + 1 : Next", "1 -2147483648"),
+        ("Repeat : n += A(i And 1) + A(0) + 1 : i -= $80000000 : Until i > -1", "2 0"),
     ],
 )
 def test_a_counter_may_wrap_as_its_loop_ends(loop, expected):
