@@ -27,10 +27,11 @@ class Callee:
     __slots__ = (
         "code",
         "is_in_library",
-        "makes_calls",
         "may_change_aggregates",
+        "needs_limit_test",
         "needs_site",
         "never_returns",
+        "untested_calls",
     )
 
     def __init__(self, function: symbols.Function) -> None:
@@ -38,8 +39,11 @@ class Callee:
         self.code.results = [ir.Local(types.kind_of(each)) for each in function.results()]
         self.is_in_library = function.is_in_library
         self.may_change_aggregates = function.may_change_aggregates
-        # Whether it may report an error, and whether it may call one of the program's functions or Gosub.
-        self.needs_site = self.makes_calls = True
+        # Whether it may report an error.
+        self.needs_site = True
+        # Whether a call of it must test the call limit. If not, how many calls it may make in turn.
+        self.needs_limit_test = True
+        self.untested_calls = 0
         self.never_returns = False
 
 
@@ -95,8 +99,10 @@ class Emitter:
         # Whether any of the code may report an error.
         self.uses_site = False
         # Whether any of it adds to the call stack.
-        self.makes_calls = False
-        # How many calls that return it has. Only such a call can take memory out of the program's reach.
+        self.uses_call_stack = False
+        # How many calls of the program's functions it may make, at any depth, with no test of the call limit.
+        self.untested_calls = 0
+        # The calls so far, but for those that never return. Only a call can close memory to pointers.
         self.calls_emitted = 0
         # What a debug build emits before a call that may report an error at the token.
         self.before_failing: Callable[[Token], None] | None = None
@@ -199,9 +205,10 @@ class Emitter:
         return integer(self.statics.string(text))
 
     def _top_for(self, callee: Callee, at: Token | None) -> ir.Expression:
-        """A call that can go no deeper needs no check, and one that cannot fail needs no note."""
-        if callee.makes_calls:
+        """A call is noted on the call stack only if it may fail, or if it tests the call limit."""
+        if callee.needs_limit_test:
             return self.push_call(at)
+        self.untested_calls += 1 + callee.untested_calls
         return self._push(at) if callee.needs_site else self.top
 
     def push_call(self, at: Token | None) -> ir.Expression:
@@ -212,7 +219,7 @@ class Emitter:
         return self._push(at)
 
     def _push(self, at: Token | None) -> ir.Expression:
-        self.makes_calls = True
+        self.uses_call_stack = True
         self.code.append(store(self.top, self._site_number(at)))
         return add(self.top, layout.CALL_BYTES)
 

@@ -215,7 +215,7 @@ class Expressions:
         dispatcher = out.linker.dispatcher(node.dispatcher)
         results = [ir.Local(result.kind, scratch=True) for result in dispatcher.results]
         out.emit(ir.Call(dispatcher, [out.site(node.at), out.top, which, *arguments], results))
-        out.makes_calls = True
+        out.uses_call_stack = True
         out.addresses.forget_all()
         out.release(*temporaries)
         return results[0] if results else integer(0)

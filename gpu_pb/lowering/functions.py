@@ -11,6 +11,9 @@ from gpu_pb.lowering.emitter import Callee, Emitter, Linker
 from gpu_pb.lowering.expressions import Expressions
 from gpu_pb.lowering.statements import Statements
 
+# Functions that each call the next twice can run for years with no loop, and must still notice a stop.
+_MOST_UNTESTED_CALLS = 100
+
 
 def lower_main(linker: Linker, body: typed.Body, debug: DebugHooks | None) -> ir.Function:
     return ir.Function("the main program", body=_lower_statements(_start(linker, body), body, [], debug))
@@ -28,14 +31,21 @@ def lower_function(linker: Linker, body: typed.Body, callee: Callee, debug: Debu
     if site is None:
         function.parameters = [top, *arguments]
         if linker.optimising:
-            callee.needs_site, callee.makes_calls = lower.out.uses_site, lower.out.makes_calls
-            callee.may_change_aggregates = lower.out.addresses.has_forgotten_records
+            _note_effects(callee, lower.out)
     else:
         callee.needs_site = lower.out.uses_site
         callee.never_returns = any(isinstance(each, ir.Unreachable) for each in function.body)
         function.parameters = [site, top, *arguments] if callee.needs_site else arguments
         if function.name == "CheckAccess":
             function.body = [ir.AccessCheck(ir.Label(), function.body, *arguments)]
+
+
+def _note_effects(callee: Callee, out: Emitter) -> None:
+    """Replaces the worst assumptions about one of the program's functions by what its code does."""
+    callee.needs_site = out.uses_site
+    callee.needs_limit_test = out.uses_call_stack or out.untested_calls > _MOST_UNTESTED_CALLS
+    callee.untested_calls = out.untested_calls
+    callee.may_change_aggregates = out.addresses.has_forgotten_records
 
 
 def _is_assigned(parameter: symbols.Variable | symbols.Aggregate) -> bool:

@@ -8,6 +8,10 @@ import gpu_pb
 from gpu_pb.base import limits
 from tests.support import error_of, printed
 
+DOUBLING_CALLS = "Global n\nF60()\nFunction F0()\nn++\nEndFunction\n" + "".join(
+    f"Function F{n + 1}()\nF{n}() : F{n}()\nEndFunction\n" for n in range(60)
+)
+
 
 def test_copied_gosubs_at_the_deepest_call_overwrite_nothing():
     routines = "".join(f"R{n}:\nGosub R{n + 1}\nReturn\n" for n in range(15))
@@ -37,9 +41,10 @@ def test_a_call_after_one_that_may_not_run_is_checked(engine):
         "Back:\nGoto Ahead\nAhead:\nOn 0 Goto Back",
         "Do\nGoto Ahead\nAhead:\nLoop",
         "Back:\nGosub Ahead : Goto Back\nAhead:\nReturn",
+        pytest.param(DOUBLING_CALLS, id="doubling calls"),
     ],
 )
-def test_a_program_that_repeats_by_jumps_can_be_stopped(source):
+def test_a_program_that_repeats_by_jumps_or_calls_can_be_stopped(source):
     threads = set(threading.enumerate())
     with pytest.raises(gpu_pb.Error, match="so it was stopped here"):
         list(gpu_pb.render(source, timeout=0.1))
