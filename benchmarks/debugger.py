@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.frames import WARM_UP_FRAMES, started
+from benchmarks.frames import DRIVER_DRAWS_ALL, WARM_UP_FRAMES, started
 from benchmarks.report import Row, Unmeasurable
 from gpu_pb.cli.examples import FOLDER
 from gpu_pb.debugger.breakpoints import Breakpoint, LineTable
@@ -61,6 +61,7 @@ def _frame_ms(program: Path, debugged: bool, statement: str, condition: str) -> 
 
     debugger = InteractiveDebugger(print, on_stop) if debugged else None
     with started(program, debugger=debugger) as session:
+        session.display.fast_paths = DRIVER_DRAWS_ALL
         if debugger and statement and (info := session.machine.program.debug_info):
             line = [each.strip() for each in program.read_text("utf-8").splitlines()].index(statement) + 1
             LineTable(info).place(breakpoint_ := Breakpoint(1, str(program), line, condition))

@@ -26,6 +26,8 @@ from gpu_pb.syntax.project import open_project
 WARM_UP_FRAMES = 5
 SCENES = Path(__file__).with_name("scenes")
 WITHOUT_FETCH = {"MESA_EXTENSION_OVERRIDE": f"-{FETCH_EXTENSION}"}
+DRIVER_DRAWS_ALL = ~FastPath.SOFTWARE_LINES
+"""With these fast paths, a program's own time holds no drawing."""
 YARDSTICK = "sum(range(100000))"
 
 

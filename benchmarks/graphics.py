@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.frames import SCENES, WARM_UP_FRAMES, WITHOUT_FETCH, Timing, time_frames
+from benchmarks.frames import DRIVER_DRAWS_ALL, SCENES, WARM_UP_FRAMES, WITHOUT_FETCH, Timing, time_frames
 from benchmarks.report import Row, Unmeasurable, published, tool
 from benchmarks.scenery import write_geometry, write_pictures
 
@@ -41,6 +41,7 @@ def run() -> Iterator[Row]:
 
         yield from _demo("rope", love("rope"), folder, 0.3)
         yield from _demo("terrain", love("terrain"), folder, 0.4)
+        yield _own_code()
         for work, scene, most, environment in (
             ("10,000 moving, rotating, masked sprites", "sprites", 0.7, {}),
             ("A scrolling two-layer tile map", "tiles", 0.7, {}),
@@ -48,29 +49,33 @@ def run() -> Iterator[Row]:
             ("The same without framebuffer fetch", "particles", 1, WITHOUT_FETCH),
         ):
             ours, theirs = _race(folder / f"{scene}.pba", love(scene), folder, _TOLERANCE, environment)
-            yield _row(work, mean(ours.frame_ms), "LÖVE", theirs, most)
+            yield _row(work, ours, "LÖVE", theirs, most)
         yield _plasma(folder)
         yield from _scaling(folder)
 
 
 def _demo(name: str, peer: Peer, folder: Path, most: float) -> Iterator[Row]:
     program = published(f"{name}.pba")
-    if program.is_relative_to(SCENES.parents[1]):
-        # The peer knows how to draw only the published listing.
-        ours = time_frames(program, _FRAMES[name])
-    else:
+    # The peer knows how to draw only the published listing.
+    if not program.is_relative_to(SCENES.parents[1]):
         write_geometry(program, _FRAMES[name], folder)
         ours, theirs = _race(program, peer, folder, _TOLERANCE)
-        yield _row(f"The published {name}, a frame", mean(ours.frame_ms), "LÖVE", theirs, most)
-    if name == "terrain":
-        yield _row("The terrain's own code", mean(ours.script_ms), "its frame", mean(ours.frame_ms), 0.05)
+        yield _row(f"The published {name}, a frame", ours, "LÖVE", theirs, most)
+
+
+def _own_code() -> Row:
+    program, frames = published("terrain.pba"), _FRAMES["terrain"]
+    timings = [time_frames(program, frames, fast_paths=DRIVER_DRAWS_ALL) for _ in range(_LEAST_ROUNDS)]
+    own = mean(_least([timing.script_ms for timing in timings]))
+    whole = mean(_least([timing.frame_ms for timing in timings]))
+    return _row("The terrain's own code", own, "its frame, with the driver drawing the lines", whole, 0.05)
 
 
 def _plasma(folder: Path) -> Row:
     subprocess.run([tool("gcc"), "-O2", "-o", folder / "plasma", folder / "plasma.c"], check=True)
     command = [folder / "plasma", WARM_UP_FRAMES, _FRAMES["plasma"], folder / "last.raw"]
     ours, theirs = _race(folder / "plasma.pba", lambda: _printed_times(command), folder, tolerance=0)
-    return _row("An 800x600 FastDot plasma, a frame", mean(ours.frame_ms), "gcc -O2", theirs, 3)
+    return _row("An 800x600 FastDot plasma, a frame", ours, "gcc -O2", theirs, 3)
 
 
 def _scaling(folder: Path) -> Iterator[Row]:
@@ -95,19 +100,15 @@ def _row(work: str, ours_ms: float, peer: str, peer_ms: float, most: float) -> R
 
 def _race(
     program: Path, peer: Peer, folder: Path, tolerance: int, environment: dict[str, str] | None = None
-) -> tuple[Timing, float]:
-    """The two take turns, and each frame's best time counts. Gives our timing, and the peer's mean."""
+) -> tuple[float, float]:
+    """The two take turns, and each frame's best time counts. Gives our mean, and the peer's."""
     rounds: list[tuple[Timing, list[float]]] = []
     deadline = time.monotonic() + _LEAST_SECONDS
     while len(rounds) < _LEAST_ROUNDS or time.monotonic() < deadline:
         rounds.append((time_frames(program, _FRAMES[program.stem], environment), peer()))
     ours, theirs = zip(*rounds, strict=True)
     _check_agreement(program.stem, ours[0].last, folder / "last.raw", tolerance)
-    best = Timing(
-        frame_ms=_least([timing.frame_ms for timing in ours]),
-        script_ms=_least([timing.script_ms for timing in ours]),
-    )
-    return best, mean(_least(list(theirs)))
+    return mean(_least([timing.frame_ms for timing in ours])), mean(_least(list(theirs)))
 
 
 def _least(rounds: list[list[float]]) -> list[float]:
