@@ -85,6 +85,14 @@ def test_many_lines_are_drawn_in_software(depth, tmp_path):
         assert drawn("llvmpipe-3.3", stream, fast_paths.ALL)[1] == 0
 
 
+def test_an_inspection_sees_the_lines_that_software_would_draw():
+    seen = Inspection()
+    with session_of("For n = 1 To 999 : LineC 0, 0, 99, 99, n : Next") as session:
+        session.display.watch(seen)
+        assert list(session.frames()) == [1]
+    assert seen.passes[0].batches == ["of 999: line"]
+
+
 def test_software_lines_are_hidden_by_later_shapes(tmp_path):
     styles = [*[Style("LineC", rules.XOR)] * 30, Style("TriC")]
     stream = random_stream(2, 32, styles, 500, far=False)
