@@ -63,7 +63,7 @@ def _as_select(statement: ir.Statement) -> ir.Statement:
 
 
 def _is_cheap(value: ir.Expression) -> bool:
-    """A load or a division might also trap."""
+    """Whether it may be worked out even if it is not chosen. A load or a division might trap."""
     parts = ir.parts([value])
     return len(parts) <= _CHEAP and not any(
         type(each) is ir.Load or (type(each) is ir.Op and each.name.endswith(("div_s", "rem_s")))

@@ -4,7 +4,8 @@ from gpu_pb.ir import nodes as ir
 from gpu_pb.ir.build import add, integer
 from gpu_pb.ir.induction import step_of
 
-# For each comparison that goes on to another pass: the sign of the step, and the last count less the limit.
+# By the comparison that goes on to another pass, or that ends the loop: the sign that the step must have,
+# and what to add to the limit to get the last count.
 _GOING_ON = {"i32.le_s": (1, 0), "i32.lt_s": (1, -1), "i32.ge_s": (-1, 0), "i32.gt_s": (-1, 1)}
 _ENDING = {"i32.gt_s": (1, 0), "i32.ge_s": (1, -1), "i32.lt_s": (-1, 0), "i32.le_s": (-1, 1)}
 
@@ -21,8 +22,9 @@ def as_counted(loop: ir.Loop) -> ir.Loop:
         ends, comparisons = ends.operands[0], _GOING_ON if comparisons is _ENDING else _ENDING
     if not (isinstance(ends, ir.Op) and ends.name in comparisons and ends.operands[0] is counter):
         return loop
-    sign, beyond = comparisons[ends.name]
-    if type(loop) is ir.CountedLoop or step * sign <= 0 or label in ir.jumps_out_of(work):
+    sign, adjustment = comparisons[ends.name]
+    if step * sign <= 0 or label in ir.jumps_out_of(work):
         return loop
     body = [ir.Block(label, work), stepping, *loop.body[1:]]
-    return ir.CountedLoop(loop.label, body, counter, counter, add(ends.operands[1], beyond), integer(step))
+    last = add(ends.operands[1], adjustment)
+    return ir.CountedLoop(loop.label, body, counter, counter, last, integer(step))

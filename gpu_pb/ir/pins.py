@@ -19,11 +19,10 @@ def pin_values(loop: ir.Loop) -> list[ir.Statement]:
     constants = _ConstantsInLocals()
     loop.body = constants.body(loop.body)
     _pin_variables(loop.body, ir.written_in(loop.body))
-    return [each for value, local in constants.locals.items() for each in _pinned(local, value)]
-
-
-def _pinned(local: ir.Local, value: float) -> list[ir.Statement]:
-    return [ir.Set(local, ir.Const(local.kind, value)), _pin(local)]
+    before: list[ir.Statement] = []
+    for value, local in constants.locals.items():
+        before += ir.Set(local, ir.Const(local.kind, value)), _pin(local)
+    return before
 
 
 def _pin(local: ir.Local) -> ir.Statement:

@@ -14,9 +14,10 @@ _MOST_WORK = 1 << 28
 _MOST_PASSES = 1 << 23
 _LARGEST_SLOPE = 256
 _LARGEST_OFFSET = 1 << 20
-# In bytes: how far a proved pointer may move in a pass, and how far apart two may be to share a test.
+# How many bytes a proved pointer may move in a pass.
 _LARGEST_STRIDE = 64
-_GAP = 1024
+# Accesses share a test if their offsets round to the same multiple of this.
+_NEAR = 1024
 
 
 class Proof:
@@ -43,7 +44,7 @@ class Proof:
         ]
 
     def _accesses_worth_proving(self) -> list[Access]:
-        """The test takes time for each byte between the ends, so the loop must surely come near them all."""
+        """The test reads every tag in the range, so it pays only if all passes run and take small strides."""
         accesses, step = self._induction.accesses, self._loop.step
         if not (accesses and isinstance(step, ir.Const)) or ir.jumps_out_of(self._loop.body[:1]):
             return []
@@ -79,10 +80,8 @@ class Proof:
         offsets: dict[tuple[Polynomial, int, int], list[int]] = defaultdict(list)
         for _, (base, step), size in self._accesses:
             first = base.constant_term
-            offsets[base.without_constant(), step.constant_term, round(first / _GAP)] += (
-                first,
-                first + size - 1,
-            )
+            group = base.without_constant(), step.constant_term, round(first / _NEAR)
+            offsets[group] += [first, first + size - 1]
         for (base, slope, _), found in offsets.items():
             lowest, highest = self._span(base, slope, found)
             arguments = [*self._loop.stop.arguments, lowest, add(op("i32.sub", highest, lowest), 1)]

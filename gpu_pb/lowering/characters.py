@@ -7,7 +7,7 @@ from collections.abc import Container
 
 from gpu_pb.checker import symbols, typed, types
 
-# The commands that give so many characters, and which of their arguments says how many.
+# For each command that gives a number of characters, which of its arguments is that number.
 _COUNT_ARGUMENTS = {"Left$": 1, "Right$": 1, "Mid$": 2}
 
 
@@ -20,7 +20,7 @@ def gives_character(call: typed.Call) -> bool:
 
 
 def character_variables(body: typed.Body) -> set[symbols.Variable]:
-    """The locals that are never given anything else."""
+    """The locals that only plain assignments write, each with at most one character."""
     values: dict[symbols.Variable, list[typed.Expression]] = {
         each: []
         for each in body.variables

@@ -37,6 +37,7 @@ def lower_function(linker: Linker, body: typed.Body, callee: Callee, debug: Debu
         callee.never_returns = any(isinstance(each, ir.Unreachable) for each in function.body)
         function.parameters = [site, top, *arguments] if callee.needs_site else arguments
         if function.name == "CheckAccess":
+            # The mark is inlined with the body, so that a loop's proof can find the check and remove it.
             function.body = [ir.AccessCheck(ir.Label(), function.body, *arguments)]
 
 
@@ -73,8 +74,9 @@ def _lower_statements(
 ) -> list[ir.Statement]:
     if debug:
         debug.start_function(body, lower.out, lower.storage)
-    # A debugger may put any string in a variable.
-    characters = character_variables(body) if lower.out.linker.optimising and not debug else set()
+    # At a stop, the user may put any string in a variable.
+    can_stop = debug and debug.has_stops
+    characters = character_variables(body) if lower.out.linker.optimising and not can_stop else set()
     for variable in body.variables:
         if not variable.is_static:
             is_freed = body.function is not None

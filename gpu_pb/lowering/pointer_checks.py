@@ -9,7 +9,7 @@ from gpu_pb.lowering.address_cache import CellKey
 from gpu_pb.lowering.emitter import Emitter
 from gpu_pb.syntax.lexer import Token
 
-# The tags of so many bytes of a record are tested together.
+# In bytes: a chunk is the part of a record whose tags are tested together.
 _CHUNK = 32
 _LARGEST_RECORD = 1024
 
@@ -28,16 +28,13 @@ def checked_address(
 ) -> ir.Expression:
     """The address of a value of that type. It is in a new local, as the pointer may be about to change."""
     address, chunk = out.copy(add(base, offset)), offset // _CHUNK
+    is_in_one_chunk = base is through.pointer and offset + type_.size <= (chunk + 1) * _CHUNK
     if isinstance(type_, types.Record):
         out.call_helper("CheckRecordAccess", address, out.statics.descriptor(type_), at=through.at)
-    elif (
-        base is through.pointer
-        and _is_tested_in_chunks(out, through)
-        and offset + type_.size <= (chunk + 1) * _CHUNK
-    ):
-        # The test holds until the next call, and these calls do not count.
+    elif is_in_one_chunk and (record := _record_to_test_in_chunks(out, through)):
+        # A chunk's test holds until the next call. The checks' own calls close nothing, so they do not count.
         calls = out.calls_emitted
-        with out.when(is_zero(_is_open(out, through, chunk)), rare=True):
+        with out.when(is_zero(_is_open(out, base, record, chunk)), rare=True):
             _check_value(out, address, type_, through.at)
         out.calls_emitted = calls
     else:
@@ -52,20 +49,16 @@ def _check_value(out: Emitter, address: ir.Expression, type_: types.Type, at: To
         out.call_helper("CheckAccess", address, type_.size, at=at)
 
 
-def _is_tested_in_chunks(out: Emitter, through: Dereference) -> bool:
-    """Records of a few whole words are, since they are usually aligned and used for several fields."""
-    return (
-        out.linker.optimising
-        and isinstance(through.target, types.Record)
-        and through.target.size in range(8, _LARGEST_RECORD + 1, 4)
-        and isinstance(through.pointer, ir.Local)
-    )
-
-
-def _is_open(out: Emitter, through: Dereference, chunk: int) -> ir.Expression:
-    """Whether every field in that chunk of the record may be used."""
+def _record_to_test_in_chunks(out: Emitter, through: Dereference) -> types.Record | None:
+    """It pays for a record of a few whole words, which is usually aligned and used for several fields."""
     _, pointer, record = through
-    assert record
+    if out.linker.optimising and isinstance(pointer, ir.Local) and isinstance(record, types.Record):
+        return record if record.size in range(8, _LARGEST_RECORD + 1, 4) else None
+    return None
+
+
+def _is_open(out: Emitter, pointer: ir.Expression, record: types.Record, chunk: int) -> ir.Expression:
+    """Whether every field in that chunk of the record may be used."""
     key = CellKey((pointer, record, chunk, out.calls_emitted))
     if known := out.addresses.find(key):
         return known

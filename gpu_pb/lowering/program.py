@@ -55,7 +55,7 @@ def lower_program(
         partial(_late_helper, linker, "MayAccess"),
     )
     for code in list(ir.reachable(entry, among=own.__contains__)):
-        # A stop may change anything.
+        # The user may change anything while a debugger has stopped the program.
         if linker.optimising and not (debug and debug.has_stops):
             loops.optimise(code)
         cut(code, partial(_frame_code, linker, start), size_budget)
@@ -77,7 +77,7 @@ def _callees_first(functions: Sequence[SourceFunction]) -> Iterator[SourceFuncti
 
 
 def _late_helper(linker: ModuleLinker, name: str) -> ir.Function:
-    """One that is first needed when all else has been inlined."""
+    """A library function that a pass asks for after inlining has run, so it needs inlining of its own."""
     code = linker.helper(name).code
     inline([code], linker.statics.constant_at)
     return code

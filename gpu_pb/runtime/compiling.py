@@ -75,7 +75,7 @@ def compiled(project: Project, library: Library, options: Options) -> tuple[Comp
 
 
 def _dismantle(program: CheckedProgram, linker: ModuleLinker) -> None:
-    """Breaks their cycles, so that all is freed at once and the collector has nothing to search."""
+    """Breaks the compiler's reference cycles, so that its objects are freed without the garbage collector."""
     for each in (linker, program.names, *program.functions, *linker.built_in.functions.values()):
         vars(each).clear()
 

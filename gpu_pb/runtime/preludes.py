@@ -26,10 +26,10 @@ _unpickled_once = lru_cache(maxsize=2)(pickle.loads)
 
 
 def start_from_prelude(linker: ModuleLinker, program: CheckedProgram, options: Options) -> Encoded:
-    """Gives the functions that it holds as WebAssembly."""
+    """Gives the linker a prelude. The result is the WebAssembly of the prelude's functions."""
     layers: list[Sequence[str]] = [ROOTS]
     if options.debug != "off":
-        # It is compiled again after each edit, and few edits change which commands a program uses.
+        # A debug build is made again after each edit, and few edits change which commands a program uses.
         functions = [each for each in program.uses.values() if isinstance(each, symbols.Function)]
         layers.append(sorted({each.name for each in functions if each.is_in_library}))
     return _start_from(layers, linker, program, options)
