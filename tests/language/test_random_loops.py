@@ -150,7 +150,7 @@ def behaviour(path, **options):
     except ProgramError as error:
         assert "subscript" in str(error) or "the program's own data" in str(error)
         # The two builds lay out their memory differently.
-        return re.sub(r"address -?\d+|\$[0-9A-F]+", "an address", str(error))
+        return re.sub(r"address -?\d+|\$[0-9A-F]+|Start = \d+", "an address", str(error))
 
 
 @pytest.mark.parametrize("seed", seeds(3))
