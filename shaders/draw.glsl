@@ -83,16 +83,27 @@ void moveTo(vec2 place, float depth) {
     gl_Position = vec4(vec3((place - vec2(viewport.xy)) / vec2(viewport.zw), depth) * 2.0 - 1.0, 1.0);
 }
 
-#elif METHOD == METHOD_FETCH
-inout vec4 target;
 #else
-out vec4 target;
+
+#if CHOSEN(OPTION_WORDS)
+#define Pixel uint
+#else
+#define Pixel vec4
+#endif
+#if METHOD == METHOD_FETCH
+inout Pixel target;
+#else
+out Pixel target;
+#endif
+
 #endif
 
 #if METHOD >= METHOD_TILES
 #include "cover.glsl"
 #elif CHOSEN(OPTION_MERGED_STRIPS)
 #include "bands.glsl"
+#elif CHOSEN(OPTION_WORDS) && !defined(VERTEX_STAGE)
+#include "words.glsl"
 #else
 #include "quads.glsl"
 #endif

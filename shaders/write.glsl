@@ -7,10 +7,8 @@
 vec4 written(vec4 old, vec4 colour) {
     if (!HAS(FLAG_TRANSLUCENT)) return colour;
     // As mixed() gives: the sum is a number of 256ths of a level, and floats err by far less than half of one.
-    float weight = colour.a > 254.5 / 255.0 ? 1.0 : colour.a * (255.0 / 256.0);
-    // Just under half a level less makes the driver's rounding to the nearest level round down.
-    if (CHOSEN(OPTION_DRIVER_ROUNDS)) return (colour - old) * weight + (old - (0.5 - 1.0 / 512.0) / 255.0);
-    return floor((old + (colour - old) * weight) * 255.0 + 1.0 / 512.0) * (1.0 / 255.0);
+    float weight = colour.a > 254.5 / 255.0 ? 255.0 : colour.a * (255.0 * 255.0 / 256.0);
+    return floor(old * 255.0 + (colour - old) * weight + 1.0 / 512.0) * (1.0 / 255.0);
 }
 
 #else

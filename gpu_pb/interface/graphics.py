@@ -59,12 +59,12 @@ class Op(IntEnum):
     READ = 3
     """texture, x, y, width, height, address"""
     TARGET = 4
-    """texture, x, y, width, height, guard, with_depth: later operations write only that rectangle.
+    """texture, x, y, width, height, guard, view: later operations write only that rectangle.
 
-    The viewport reaches `guard` pixels beyond each side of the texture. With depth, the lesser passes.
+    The viewport reaches `guard` pixels beyond each side of the texture. With depths, the lesser passes.
     """
     BIND = 5
-    """unit, texture, its_depth: binds a texture, or the depth buffer that goes with it."""
+    """unit, texture, view"""
     CLEAR = 6
     """colour"""
     CLEAR_DEPTH = 7
@@ -85,6 +85,16 @@ class tOperation(ctypes.Structure):
     _fields_ = _words("Code", "A", "B", "C", "D", "E", "F", "G")
 
 
+class View(IntEnum):
+    """How a texture is read or drawn on."""
+
+    COLOURS = 0
+    DEPTHS = 1
+    """Reads its depth buffer, or draws on its colours with a depth test."""
+    WORDS = 2
+    """Each pixel is one integer. Only `PIXEL_WORDS` needs it."""
+
+
 class Unit(IntEnum):
     """The texture unit of each of the shaders' samplers. Several sources take consecutive units."""
 
@@ -92,7 +102,8 @@ class Unit(IntEnum):
     LISTS = 1
     BACKDROP = 2
     DEPTHS = 3
-    SOURCES = 4
+    WORDS = 4
+    SOURCES = 5
 
 
 class Equation(IntEnum):
@@ -123,7 +134,7 @@ class FastPath(IntFlag):
     FEEDBACK = 1 << 13
     SOFTWARE_LINES = 1 << 14
     INTERPOLATED_TEXELS = 1 << 15
-    DRIVER_ROUNDING = 1 << 16
+    PIXEL_WORDS = 1 << 16
 
 
 class Shape(IntFlag):
@@ -219,7 +230,7 @@ class Option(IntFlag):
     PACKED_BOUNDS = 1 << 14
     """Each command's Depth and Cameras hold its bounds in 16 bits, so that pixels fetch fewer words."""
     INTERPOLATED = 1 << 15
-    DRIVER_ROUNDS = 1 << 16
+    WORDS = 1 << 16
 
 
 class tCommand(ctypes.Structure):
@@ -290,6 +301,7 @@ GROUP = Group(
     constants={
         **SHADER_CONSTANTS,
         **_members("OP", Op),
+        **_members("VIEW", View),
         **_members("UNIT", Unit),
         **_members("EQUATION", Equation),
         **_members("FAST", FastPath),

@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     import moderngl
 
 _EXACT_ONLY_ON_LLVMPIPE = (
-    FastPath.WIDE_LINES | FastPath.SQUARE_POINTS | FastPath.DRIVER_ROUNDING | FastPath.FEEDBACK
+    FastPath.WIDE_LINES | FastPath.SQUARE_POINTS | FastPath.PIXEL_WORDS | FastPath.FEEDBACK
 )
+_EXTENSIONS = {FastPath.FRAMEBUFFER_FETCH: FETCH_EXTENSION, FastPath.PIXEL_WORDS: "GL_ARB_texture_view"}
 _MAX_CORES_FOR_SOFTWARE_LINES = 6
 """The core draws lines on one thread, about as fast as llvmpipe does on this many."""
 
@@ -38,8 +39,9 @@ def fast_paths_of(context: "moderngl.Context", wanted: FastPath | None = None) -
         paths &= ~FastPath.WIDE_LINES
     if "softpipe" in name:  # Its slanted quads leak along their diagonals.
         paths &= ~FastPath.TIGHT_QUADS
-    if FETCH_EXTENSION not in context.extensions:
-        paths &= ~FastPath.FRAMEBUFFER_FETCH
+    for path, extension in _EXTENSIONS.items():
+        if extension not in context.extensions:
+            paths &= ~path
     return paths
 
 

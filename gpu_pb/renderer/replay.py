@@ -5,7 +5,7 @@ import struct
 
 import moderngl
 
-from gpu_pb.interface.graphics import COMMAND_ROW_BITS, LIST_ROW_BITS, Equation, Op, Unit, tOperation
+from gpu_pb.interface.graphics import COMMAND_ROW_BITS, LIST_ROW_BITS, Equation, Op, Unit, View, tOperation
 from gpu_pb.renderer.shader_cache import Box, ShaderCache
 from gpu_pb.renderer.shader_source import COMMAND_TEXELS
 from gpu_pb.renderer.textures import Table, Texture
@@ -95,20 +95,16 @@ class Replay:
         framebuffer = self.textures[texture].framebuffer_with_depth
         framebuffer.read_into(depths, (x, y, width, height), components=1, attachment=-1, dtype="u4")
 
-    def target(
-        self, texture: int, x: int, y: int, width: int, height: int, guard: int, with_depth: int
-    ) -> None:
-        found = self.textures[texture]
-        self._target = target = found.framebuffer_with_depth if with_depth else found.framebuffer
+    def target(self, texture: int, x: int, y: int, width: int, height: int, guard: int, view: int) -> None:
+        self._target = target = self.textures[texture].to_draw_on(view)
         self._clip = x, y, x + width, y + height
         self._viewport = -guard, -guard, target.width + 2 * guard, target.height + 2 * guard
-        (self.context.enable if with_depth else self.context.disable)(moderngl.DEPTH_TEST)
+        (self.context.enable if view == View.DEPTHS else self.context.disable)(moderngl.DEPTH_TEST)
         target.viewport, target.scissor = self._viewport, (x, y, width, height)
         target.use()
 
-    def bind(self, unit: int, texture: int, its_depth: int, *_: int) -> None:
-        found = self.textures[texture]
-        (found.depths if its_depth else found.colours).use(unit)
+    def bind(self, unit: int, texture: int, view: int, *_: int) -> None:
+        self.textures[texture].to_read(view).use(unit)
 
     def clear(self, colour: int, *_: int) -> None:
         blue, green, red, alpha = (byte / 255 for byte in colour.to_bytes(4, "little", signed=True))

@@ -116,7 +116,7 @@ export class Replay {
     gl.readPixels(x, y, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
   }
 
-  /** @param {Int32Array} operands */
+  /** A page meets only two views: colours and depths. @param {Int32Array} operands */
   target([texture, x, y, width, height, guard, withDepth]) {
     const gl = this.#gl;
     const target = this.#textures[texture];

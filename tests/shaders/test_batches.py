@@ -14,7 +14,7 @@ from tests.shaders import rules
 from tests.shaders.comparison import Stream, assert_matches
 from tests.shaders.drivers import drawn, every_driver
 from tests.shaders.reference import AFX
-from tests.shaders.streams import DEPTHS, IMAGES, INK_MODES, TARGET, Style, noise, random_stream
+from tests.shaders.streams import DEPTHS, IMAGES, INK_MODES, MASK_COLOUR, TARGET, Style, noise, random_stream
 from tests.support import session_of
 
 
@@ -85,6 +85,20 @@ def test_many_lines_are_drawn_in_software(depth, tmp_path):
         assert drawn("llvmpipe-3.3", stream, fast_paths.ALL)[1] == 0
 
 
+@pytest.mark.parametrize(("depth", "transparent"), [(AFX, 1), (AFX, 0), (16, 1), (32, 1)])
+@pytest.mark.parametrize("size", [(21, 21), (300, 9)])
+def test_many_plain_images_are_exact_among_other_drawing(depth, transparent, size, tmp_path):
+    """Each texture is drawn on before it gets its view of words, and is used in other ways afterwards."""
+    dice = random.Random(1)
+    places = [(dice.randrange(-size[0], 200), dice.randrange(-9, 200)) for _ in range(130)]
+    images = [("DrawImage", 1, *place, transparent) for place in places]
+    on_source = [("RenderToImage", 1), ("BoxC", 2, 2, 5, 5, 1, 0x80123456), ("RenderToImage", TARGET)]
+    line = ("LineC", 0, 0, 199, 199, 0xABCDEF)
+    statements = [("ImageMaskColour", 1, MASK_COLOUR), line, *images, line, *on_source, *images]
+    statements.append(("DrawImage", TARGET, 150, 150, 0))
+    assert_matches(stream_of(statements, (200, 200), {1: noise(*size, depth)}), "default", tmp_path)
+
+
 def test_an_inspection_sees_the_lines_that_software_would_draw():
     seen = Inspection()
     with session_of("For n = 1 To 999 : LineC 0, 0, 99, 99, n : Next") as session:
@@ -147,10 +161,10 @@ def test_squares_of_any_size_are_exact_as_points_or_not(largest, tmp_path):
 def test_plain_texels_blend_exactly_at_every_alpha(driver, tmp_path):
     level, alpha = np.mgrid[:256, :256].astype(np.uint32)
     image = AFX, alpha << 24 | level << 16 | 255 - level << 8 | level * 7 % 256
-    for times in (1, 2):
-        assert_matches(
-            stream_of([("DrawImage", 1, 0, 0, 1)] * times, (256, 256), {1: image}), driver, tmp_path
-        )
+    # The many that show only one pixel make a batch large enough for PIXEL_WORDS.
+    for more in ([], [("DrawImage", 1, 0, 0, 1)], [("DrawImage", 1, 255, 255, 1)] * 128):
+        statements = [("DrawImage", 1, 0, 0, 1), *more]
+        assert_matches(stream_of(statements, (256, 256), {1: image}), driver, tmp_path)
 
 
 @every_driver

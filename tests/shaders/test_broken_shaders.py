@@ -7,8 +7,9 @@ import pytest
 from gpu_pb.interface.graphics import FastPath
 from gpu_pb.renderer import fast_paths
 from tests.shaders.comparison import assert_matches
+from tests.shaders.drivers import drawn
 from tests.shaders.rules import BLEND, INVERSE_SUBTRACT, XOR
-from tests.shaders.streams import Style, random_stream
+from tests.shaders.streams import TARGET, Style, random_stream
 
 MISTAKES = {
     "arithmetic.glsl": ("(abs(a), n) ^ negative) - negative", "(a, n))", Style("TriC", XOR)),
@@ -50,6 +51,14 @@ def test_a_mistake_is_found(file, tmp_path):
     assert (tmp_path / "expected-actual-difference.png").exists()
 
 
+def test_a_mistake_in_the_shader_of_words_is_found():
+    """Only a large batch reaches it."""
+    stream = random_stream(1, 32, [Style("DrawImage", image=3, flags=1)], 200)
+    mistake = "words.glsl", "256u - weight", "255u - weight"
+    assert (drawn("default", stream)[0][TARGET] == stream.expected[TARGET]).all()
+    assert (drawn("default", stream, broken=mistake)[0][TARGET] != stream.expected[TARGET]).any()
+
+
 def test_no_shader_of_the_renderer_is_left_out():
     names = {file.name for file in files("gpu_pb.shaders").iterdir() if file.name.endswith(".glsl")}
-    assert {name for name in names if not name.startswith("present.")} == MISTAKES.keys()
+    assert {name for name in names if not name.startswith("present.")} == {*MISTAKES, "words.glsl"}
