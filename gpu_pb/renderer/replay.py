@@ -38,6 +38,7 @@ class Replay:
         self._lists = Table(context, Unit.LISTS, LIST_ROW_BITS, texels=1, words=1)
         context.disable_direct(_GL_DITHER)
         context.enable(moderngl.PROGRAM_POINT_SIZE)
+        _keep_freed_memory()
 
     def run(
         self,
@@ -134,6 +135,14 @@ class Replay:
 
     def finish(self, *_: int) -> None:
         self.context.finish()
+
+
+def _keep_freed_memory() -> None:
+    """llvmpipe frees megabytes after each frame, which glibc would hand back and then fault in again.
+
+    glibc keeps up to twice the largest block that has been freed: see M_MMAP_THRESHOLD in mallopt(3).
+    """
+    bytes(16 << 20)
 
 
 _METHODS = [op.name.lower() for op in Op]
