@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from benchmarks.frames import DRIVER_DRAWS_ALL, SCENES, WARM_UP_FRAMES, WITHOUT_FETCH, Timing, time_frames
 from benchmarks.report import Row, Unmeasurable, published, tool
 from benchmarks.scenery import write_geometry, write_pictures
+from gpu_pb.interface.graphics import FastPath
+from gpu_pb.renderer.fast_paths import PORTABLE
 
 _LEAST_ROUNDS = 3
 # A machine's speed drifts for seconds at a time, so a short scene needs more rounds.
@@ -50,6 +52,8 @@ def run() -> Iterator[Row]:
         ):
             ours, theirs = _race(folder / f"{scene}.pba", love(scene), folder, _TOLERANCE, environment)
             yield _row(work, ours, "LÖVE", theirs, most)
+        ours, theirs = _race(folder / "particles.pba", love("particles"), folder, _TOLERANCE, None, PORTABLE)
+        yield Row("The same on the paths that graphics cards take", ours, "LÖVE", theirs)
         yield _plasma(folder)
         yield from _scaling(folder)
 
@@ -99,13 +103,18 @@ def _row(work: str, ours_ms: float, peer: str, peer_ms: float, most: float) -> R
 
 
 def _race(
-    program: Path, peer: Peer, folder: Path, tolerance: int, environment: dict[str, str] | None = None
+    program: Path,
+    peer: Peer,
+    folder: Path,
+    tolerance: int,
+    environment: dict[str, str] | None = None,
+    fast_paths: FastPath | None = None,
 ) -> tuple[float, float]:
     """The two take turns, and each frame's best time counts. Gives our mean, and the peer's."""
     rounds: list[tuple[Timing, list[float]]] = []
     deadline = time.monotonic() + _LEAST_SECONDS
     while len(rounds) < _LEAST_ROUNDS or time.monotonic() < deadline:
-        rounds.append((time_frames(program, _FRAMES[program.stem], environment), peer()))
+        rounds.append((time_frames(program, _FRAMES[program.stem], environment, fast_paths), peer()))
     ours, theirs = zip(*rounds, strict=True)
     _check_agreement(program.stem, ours[0].last, folder / "last.raw", tolerance)
     return mean(_least([timing.frame_ms for timing in ours])), mean(_least(list(theirs)))
