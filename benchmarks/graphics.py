@@ -44,14 +44,14 @@ def run() -> Iterator[Row]:
         yield from _demo("rope", love("rope"), folder, 0.3)
         yield from _demo("terrain", love("terrain"), folder, 0.4)
         yield _own_code()
-        for work, scene, most, environment in (
-            ("10,000 moving, rotating, masked sprites", "sprites", 0.7, {}),
-            ("A scrolling two-layer tile map", "tiles", 0.7, {}),
-            ("2,000 alpha-blended particles", "particles", 0.7, {}),
-            ("The same without framebuffer fetch", "particles", 1, WITHOUT_FETCH),
+        for work, scene in (
+            ("10,000 moving, rotating, masked sprites", "sprites"),
+            ("A scrolling two-layer tile map", "tiles"),
+            ("2,000 alpha-blended particles", "particles"),
         ):
-            ours, theirs = _race(folder / f"{scene}.pba", love(scene), folder, _TOLERANCE, environment)
-            yield _row(work, ours, "LÖVE", theirs, most)
+            for name, most, environment in ((work, 0.7, {}), ("The same without fetch", 1, WITHOUT_FETCH)):
+                ours, theirs = _race(folder / f"{scene}.pba", love(scene), folder, _TOLERANCE, environment)
+                yield _row(name, ours, "LÖVE", theirs, most)
         ours, theirs = _race(folder / "particles.pba", love("particles"), folder, _TOLERANCE, None, PORTABLE)
         yield Row("The same on the paths that graphics cards take", ours, "LÖVE", theirs)
         yield _plasma(folder)
